@@ -1,0 +1,1 @@
+"""Graphs: the container, files, data sets, distances and splits."""

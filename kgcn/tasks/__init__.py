@@ -1,0 +1,1 @@
+"""What users run: one training loop, and the tasks built on it."""
