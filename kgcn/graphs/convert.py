@@ -13,14 +13,14 @@ import networkx as nx
 import numpy as np
 import pandas as pd
 import scipy.sparse as sp
+
+from .archives import from_adjacency
 from .edges import from_table
 from .files import read_graph
+from .graph import Graph
 from .joins import classes
 from .networks import from_networkx
 from .tables import Table
-
-from .archives import from_adjacency
-from .graph import Graph
 from ..support import InputError
 
 # %% ../../nbs/16_convert.ipynb #3771c391
@@ -80,6 +80,6 @@ def as_graph(graph: Any) -> Graph:
     if getattr(graph, "edge_index", None) is not None:
         return _from_pyg(graph)
     raise InputError(
-        f"Cannot make a graph from a {type(graph).__name__}. Give a path, a networkx graph, a SciPy "
-        "sparse matrix, a DataFrame of edges, or an object with PyG's edge_index."
+        f"Cannot make a graph from a {type(graph).__name__}. Give a path, a networkx graph, a "
+        "SciPy sparse matrix, a DataFrame of edges, or an object with PyG's edge_index."
     )

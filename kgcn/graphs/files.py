@@ -12,14 +12,14 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from .edges import end_columns, from_table, numbered_pairs, read_edge_table
-from .joins import attach
-from .networks import from_networkx, read_network
-from .tables import Column, listing, locate
 
 from .archives import read_matrix, read_npz
+from .edges import end_columns, from_table, numbered_pairs, read_edge_table
 from .graph import Graph, Indices
+from .joins import attach
 from .limits import opening, provenance, suffix
+from .networks import from_networkx, read_network
+from .tables import Column, listing, locate
 from ..support import InputError
 
 # %% ../../nbs/15_files.ipynb #7daa8e84

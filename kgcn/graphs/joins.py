@@ -13,12 +13,16 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 import pandas as pd
 import scipy.sparse as sp
-from .edges import ROW_NUMBERS
+
+from .archives import read_array
+from .edges import ROW_NUMBERS, numerical_order
+from .graph import MAX_NODES, Graph, Indices
+from .limits import check_limit, provenance, reading, suffix, text
 from kgcn.graphs.tables import (
     Column,
     Table,
@@ -30,15 +34,15 @@ from kgcn.graphs.tables import (
     tidy,
     word,
 )
-
-from .archives import read_array
-from .graph import MAX_NODES, Graph, Indices
-from .limits import check_limit, provenance, reading, suffix, text
 from ..support import InputError
 
 # %% ../../nbs/14_joins.ipynb #af6eff39
 NODES = ["node", "nodeid", "id", "nodename", "name", "vertex", "vertexid", "userid", "paperid"]
-LABELS = ["label", "labels", "class", "target", "category", "y", "community", "group"]
+_PLAIN_LABELS = ["label", "labels", "class"]
+LABELS = [*_PLAIN_LABELS, "target", "category", "y", "community", "group"]
+
+# %% ../../nbs/14_joins.ipynb #f1f5bac1
+_GAPS = {"", "na", "n/a", "#n/a", "nan", "null", "none", "?"}
 
 # %% ../../nbs/14_joins.ipynb #868f8e26
 @dataclass(frozen=True)
@@ -48,6 +52,15 @@ class _Rows:
     names: list[Any] | None = None
     notes: tuple[str, ...] = ()
     column: int | None = None  # where a table had its labels
+
+# %% ../../nbs/14_joins.ipynb #235ab317
+@dataclass(frozen=True)
+class _Wanted:
+    kind: str  # "features" or "labels"
+    nodes: pd.Index
+    node_column: Column
+    label_column: Column = None
+    hidden: int | None = None  # a column that must not be among the features
 
 # %% ../../nbs/14_joins.ipynb #e5ac4673
 def classes(values: Iterable[Any]) -> pd.Categorical[Any]:
@@ -68,28 +81,36 @@ def classes(values: Iterable[Any]) -> pd.Categorical[Any]:
 def _node_table(path: Path, nodes: pd.Index, *chosen: Column) -> Table:
     """Read a table with one row for each node."""
     named = {word(name) for name in chosen if name is not None and not str(name).isdigit()}
-    usual = {*NODES, *named}
+    usual = {*NODES, *_PLAIN_LABELS, *named}
     usual -= {word(node) for node in nodes.tolist() if isinstance(node, str) and len(node) < 12}
     table = read_table(path, lambda row: not usual.isdisjoint(map(word, row)))
     if table.header:
         return table
     first = [tidy(cell) for cell in table.cells.iloc[0]]
     below = table.cells[1:101]
+    spare = len(table.cells) == len(nodes) + 1
     if len(first) == 1:
+        if spare and first == ["0"] and locate([len(nodes)], nodes)[0] < 0:
+            raise InputError(
+                f"{path.name} has one row more than the graph has nodes, so its first, 0, could be "
+                "a header or a value. Remove it or change it to a word, or add a node column."
+            )
         alone = not is_number(first[0]) and (table.cells[0] == table.cells.iloc[0, 0]).sum() == 1
-        header = alone and (word(first[0]) in LABELS or len(table.cells) == len(nodes) + 1)
-    elif len(first) > 2 and first == [str(i) for i in table.columns]:
-        header = len(table.cells) == len(nodes) + 1  # what pandas calls unnamed columns
+        header = alone and (word(first[0]) in LABELS or spare)
+    elif first == [str(i) for i in table.columns] and spare:  # what pandas calls unnamed columns
+        header = len(first) > 2 or not all(tidy(cell).isdecimal() for cell in below[0])
     else:
         numeric = [all(map(is_number, below[i])) for i in table.columns]
-        over_numbers = [
-            n and bool(re.match(r"[^\W\d]", c)) for c, n in zip(first, numeric, strict=True)
-        ]
-        stranger = locate(first, nodes) < 0
+        over_numbers = any(n and c[:1].isalpha() for c, n in zip(first, numeric, strict=True))
+        strangers = locate(first, nodes) < 0
         recurs = any(cell in set(map(tidy, table.cells[i][1:])) for i, cell in enumerate(first[:9]))
-        header = not first[0] or (stranger[0] and any(over_numbers))
-        header |= stranger.all() and not recurs and not any(map(is_number, first))
-    return table.with_header() if header else table
+        words = not recurs and not any(map(is_number, first))
+        header = not first[0] or bool(
+            strangers[0] and (over_numbers or (words and strangers.all()))
+        )
+    if not header:
+        return table
+    return table.with_header().with_note(f"took {table.where(0)} for a header")
 
 # %% ../../nbs/14_joins.ipynb #8b8dda67
 def _texts(table: Table, column: int) -> list[Any]:
@@ -97,34 +118,42 @@ def _texts(table: Table, column: int) -> list[Any]:
     return [tidy(cell) for cell in cells] if table.unit == "line" else cells
 
 # %% ../../nbs/14_joins.ipynb #38bbf6b3
-def _name_column(table: Table, nodes: pd.Index, chosen: Column) -> int | None:
-    """The column of node names, or `None` if the table has none."""
+def _name_column(table: Table, nodes: pd.Index, chosen: Column, indexed: bool) -> int | None:
+    """The column of node names, or `None` if the table has none or its index holds them."""
     if chosen is not None:
         return table.choose(chosen, "--node-column")
 
-    def matches(column: int) -> int:
-        return len(set(locate(_texts(table, column), nodes).tolist()) - {-1})
+    def share(column: int) -> float:
+        names = _texts(table, column)
+        return len(set(locate(names, nodes).tolist()) - {-1}) / len(names)
 
-    if headed := table.headed(NODES):
-        return max(headed, key=matches)
-    if table.unit == "row" or len(table.columns) == 1:
+    headed = table.headed(NODES)
+    if named := [i for i in headed if share(i) >= 0.5]:
+        return named[0]
+    if indexed or len(table.columns) == 1 or (table.unit == "row" and table.header[0] == "0"):
         return None
     index = table.headed(ROW_NUMBERS)[:1]
-    best = max([i for i in table.columns[:9] if i not in index] + index, key=matches)
-    first = _texts(table, 0)
-    integers = all(cell.isdecimal() for cell in first) and len(set(first)) > 0.9 * len(first)
-    if integers or not all(map(is_number, first)):
-        return best if matches(best) > matches(0) or 0 in index else 0
-    return best if matches(best) == len(first) else None
+    others = [i for i in table.columns[:9] if i not in index and i not in table.headed(LABELS)]
+    first = [str(cell) for cell in _texts(table, 0)]
+    keys = len(set(first)) > 0.9 * len(first) and all(cell.isdecimal() for cell in first)
+    keys = table.unit == "line" and (keys or not all(map(is_number, first)))
+    fitting = [i for i in index + others if share(i) >= (0.5 if keys or headed else 1)]
+    if len(fitting) > 1 and fitting[0] in index and share(fitting[1]) > 0.9:
+        raise InputError(
+            f"Both {table.title(fitting[0])} and {table.title(fitting[1])} of {table.name} could "
+            "hold the nodes' names. Choose with --node-column."
+        )
+    return next(iter(fitting + headed), 0 if keys else None)
 
 # %% ../../nbs/14_joins.ipynb #ac13593e
 def _label_column(table: Table, names: int | None, chosen: Column) -> int:
     """The column of classes: the one chosen, so headed, left over, or alone in repeating itself."""
     column = table.choose(chosen, "--label-column", LABELS)
     rest = [i for i in table.columns if i != names and i not in table.headed(ROW_NUMBERS)]
-    few = [i for i in rest if table.cells[i].nunique() <= max(len(table.cells) // 2, 2)]
+    kinds, rows = table.cells.nunique(), len(table.cells)
+    few = [i for i in rest if 1 < kinds[i] <= max(rows // 2, 2)]
     # Gephi's "Label" is a name for display, and no two are alike.
-    if column is not None and column != names and (chosen is not None or column in few or not few):
+    if column not in (None, names) and (chosen is not None or kinds[column] < rows or not few):
         return column
     if len(rest) == 1 or len(few) == 1:
         return rest[0] if len(rest) == 1 else few[0]
@@ -136,27 +165,29 @@ def _label_column(table: Table, names: int | None, chosen: Column) -> int:
 # %% ../../nbs/14_joins.ipynb #9f33f01f
 def _feature_columns(table: Table, names: int | None, labels: int | None) -> list[int]:
     """The columns that hold numbers, less any that give away the labels or number the rows."""
-    others = {names, labels, *table.headed(["label", "labels", "class", "target", *NODES])}
+    others = {names, labels, *table.headed([*_PLAIN_LABELS, "target", *NODES])}
     others |= set(table.headed(ROW_NUMBERS)) & {0}
 
     def holds_numbers(cells: pd.Series[Any]) -> bool:
         if cells.dtype.kind in "biuf":
             return True
-        truths = "true", "false"
-        return any(is_number(str(c)) or str(c).strip().lower() in truths for c in cells)
+        texts = [str(cell).strip().lower() for cell in cells[:200]]
+        votes = [is_number(t) or t in ("true", "false") for t in texts if t not in _GAPS]
+        return 2 * sum(votes) >= len(votes) if votes else any(map(is_number, map(str, cells)))
 
     if columns := [i for i in table.columns if i not in others and holds_numbers(table.cells[i])]:
         return columns
     raise InputError(f"{table.name} has no column of numbers to use as features.")
 
 # %% ../../nbs/14_joins.ipynb #db07040c
-def _table_rows(
-    table: Table, nodes: pd.Index, kind: str, node_column: Column, label_column: Column
-) -> _Rows:
+def _table_rows(table: Table, want: _Wanted, indexed: bool = False) -> _Rows:
     """The features or the labels in a table."""
+    nodes, kind = want.nodes, want.kind
     if table.cells.empty:
         raise InputError(f"{table.name} has no rows of {kind}.")
-    column = _name_column(table, nodes, node_column)
+    column = _name_column(table, nodes, want.node_column, indexed)
+    if column is not None and table.header and column not in table.headed(NODES + ROW_NUMBERS):
+        table = table.with_note(f"took node names from {table.title(column)} in {table.name}")
     names = None if column is None else _texts(table, column)
     for row, name in enumerate(names or []):
         if pd.isna(name) is True or name == "":
@@ -164,10 +195,10 @@ def _table_rows(
     if names and word(names[-1]) in ("total", "totals", "sum") and locate(names[-1:], nodes) < 0:
         raise InputError(f"Remove the row of totals, which is {table.where(-1)}.")
     if kind == "features":
-        used = _feature_columns(table, column, table.choose(label_column, "--label-column"))
-        notes = table.notes + table.unused([column, *used])
+        used = _feature_columns(table, column, want.hidden)
+        notes = table.notes + table.unused([column, want.hidden, *used])
         return _Rows(table.name, table.numbers(used, "feature"), names, notes)
-    labels = _label_column(table, column, label_column)
+    labels = _label_column(table, column, want.label_column)
     values = pd.Series(_texts(table, labels), table.cells.index, dtype=object)
     if names is None and table.unit == "line" and len(values) < len(nodes):
         lines = range(1 + bool(table.header), len(nodes) + 1 + bool(table.header))
@@ -189,9 +220,9 @@ def _listed_features(rows: list[Any], origin: str, from_file: bool) -> Any:
         return _matrix([np.asarray(row) for row in rows], origin)
     items = [item for row in rows for item in row]
     kind = pd.api.types.infer_dtype(items, skipna=False)
-    if len(set(sizes)) == 1 and kind != "string":
-        if kind != "integer" or any(len(set(row)) < len(row) for row in rows):
-            return _matrix(rows, origin)
+    ids = kind == "string" or (kind == "integer" and all(len(set(r)) == len(r) for r in rows))
+    if len(set(sizes)) == 1 and not ids:
+        return _matrix(rows, origin)
     if kind == "string":
         items = pd.factorize(np.array(items, dtype=object), sort=True)[0].tolist()
     elif kind != "integer" or min(items) < 0:
@@ -206,7 +237,7 @@ def _listed_features(rows: list[Any], origin: str, from_file: bool) -> Any:
 def _matrix(values: Any, origin: str) -> Any:
     """Features as a sparse or dense matrix of floats."""
     if sp.issparse(values):
-        return sp.csr_array(values)
+        return sp.csr_array(cast("Any", values))
     try:
         matrix = np.asarray(values).astype(np.float64, casting="unsafe", copy=False)
     except (TypeError, ValueError) as problem:
@@ -216,10 +247,9 @@ def _matrix(values: Any, origin: str) -> Any:
     return matrix[:, None] if matrix.ndim == 1 else matrix
 
 # %% ../../nbs/14_joins.ipynb #7e2c77cd
-def _rows(
-    data: Any, nodes: pd.Index, kind: str, node_column: Column, label_column: Column
-) -> _Rows:
+def _rows(data: Any, want: _Wanted) -> _Rows:
     """The features or the labels in a file or a Python object."""
+    nodes, kind = want.nodes, want.kind
     origin, names, from_file = f"the {kind}", None, isinstance(data, str | PathLike)
     if from_file:
         path = Path(data)
@@ -230,16 +260,14 @@ def _rows(
             with reading(path, RecursionError):
                 data = json.loads(text(path), object_pairs_hook=_distinct_keys)
         else:
-            table = _node_table(path, nodes, node_column, label_column)
-            return _table_rows(table, nodes, kind, node_column, label_column)
+            return _table_rows(_node_table(path, nodes, want.node_column, want.label_column), want)
     if isinstance(data, pd.DataFrame | pd.Series):
         names = data.index.to_flat_index().tolist()
-        # pandas numbers the rows of a table that has no names.
-        if data.index.equals(pd.RangeIndex(len(data))) and (locate(names, nodes) < 0).any():
+        indexed = not data.index.equals(pd.RangeIndex(len(data)))  # or just numbered by pandas
+        if not indexed and (locate(names, nodes) < 0).any():
             names = None
         if isinstance(data, pd.DataFrame):
-            table = Table.from_frame(data, origin)
-            rows = _table_rows(table, nodes, kind, node_column, label_column)
+            rows = _table_rows(Table.from_frame(data, origin), want, indexed)
             return replace(rows, names=rows.names or names)
         data = data.tolist()
     elif isinstance(data, Mapping):
@@ -270,10 +298,10 @@ def _names_by_position(rows: _Rows, nodes: pd.Index) -> list[Any]:
         return nodes.tolist()
     if count > len(nodes) and all(str(node).isdecimal() for node in nodes):
         numbers = [int(node) for node in nodes]
-        first = 0 if min(numbers) == 0 else 1
-        if max(numbers) == count or (first == 0 and max(numbers) < count):
-            if max(numbers) < count + first:
-                return [str(number) for number in range(first, count + first)]
+        if min(numbers) == 0 and max(numbers) < count:
+            return [str(number) for number in range(count)]
+        if min(numbers) > 0 and max(numbers) == count:
+            return [str(number) for number in range(1, count + 1)]
     raise InputError(
         f"There are {count:,} rows without node names in {rows.origin}, but {len(nodes):,} nodes. "
         "Give one row for each node, or a column of names (see --node-column)."
@@ -286,18 +314,24 @@ def _check_overlap(rows: _Rows, names: list[Any], found: Indices, nodes: pd.Inde
     shared = len(set(found.tolist()) - {-1})
     sparse = not isinstance(rows.values, pd.Categorical) and 2 * shared < len(nodes)
     if rows.names is not None and (len(strangers) > shared or sparse or not shared):
+        theirs, ours = strangers or names, nodes.delete(found[found >= 0]).tolist() or nodes
         raise InputError(
-            f"Most names do not match: {rows.origin} has {len(names):,} ({listing(strangers or names, 3)}) "
-            f"and the graph has {len(nodes):,} ({listing(nodes.delete(found[found >= 0]).tolist() or nodes, 3)}), "
-            f"with {shared:,} in common. If the names are in another column, use --node-column."
+            f"Most names do not match: {rows.origin} has {listing(theirs, 3)}, and the graph has "
+            f"{listing(ours, 3)}, with {shared:,} in common. If the names are in another column, "
+            "use --node-column."
         )
-    if len(strangers) == 1 and len(names) == len(nodes):
-        ours, theirs = set(map(str, nodes)), set(map(str, names))
-        counted = [set(map(str, range(first, len(nodes) + first))) for first in (0, 1)]
-        if [ours, theirs] in (counted, counted[::-1]):
+    if (
+        len(strangers) == 1
+        and rows.names is not None
+        and str(strangers[0]) in ("0", str(len(nodes)))
+    ):
+        first = int(str(strangers[0]) == "0")
+        counted = locate(range(first, first + len(nodes)), nodes)
+        far_end = counted[-1] if first else counted[0]
+        if counted.min() >= 0 and far_end not in found and (first or len(names) == len(nodes)):
             raise InputError(
-                f"The graph numbers its nodes from {int('0' not in ours)}, but {rows.origin} "
-                f"numbers them from {int('0' not in theirs)}. Use the same numbers in both."
+                f"The graph numbers its nodes from {first}, but {rows.origin} numbers them from "
+                f"{1 - first}. Use the same numbers in both."
             )
 
 # %% ../../nbs/14_joins.ipynb #e25ffaf2
@@ -310,51 +344,70 @@ def _aligned(values: Any, found: Indices, count: int) -> Any:
     if (source >= 0).all():
         return values[source]
     zeros = np.zeros((1, values.shape[1]), values.dtype)
-    if sp.issparse(values):
-        return sp.vstack([values, sp.csr_array(zeros)], format="csr")[source]
-    return np.vstack([values, zeros])[source]
+    if isinstance(values, np.ndarray):
+        return np.vstack([values, zeros])[source]
+    return sp.vstack([values, sp.csr_array(zeros)], format="csr")[source]
+
+# %% ../../nbs/14_joins.ipynb #255fb4b4
+def _with_isolated(graph: Graph, extra: list[Any]) -> Graph:
+    """Add nodes at the end, or in their places if the nodes are numbers in order."""
+    if graph.nodes.dtype.kind in "iu":
+        extra = [int(name) if re.fullmatch(r"0|[1-9]\d*", str(name)) else name for name in extra]
+    names = [*graph.nodes.tolist(), *extra]
+    order = numerical_order(names)
+    if order is None or (np.diff(order[order < len(graph)]) < 0).any():
+        order = np.arange(len(names))
+    moved, notes = order.argsort()[: len(graph)], graph.notes
+    if graph.features is not None:
+        notes += (f"gave zeros to {len(extra):,} nodes without features ({listing(extra, 3)})",)
+    features, labels = (
+        None if old is None else _aligned(old, moved, len(names))
+        for old in (graph.features, graph.labels)
+    )
+    nodes = pd.Index(names, name=graph.nodes.name, tupleize_cols=False)[order]
+    edges = moved[graph.edges]
+    return replace(graph, nodes=nodes, edges=edges, features=features, labels=labels, notes=notes)
+
+# %% ../../nbs/14_joins.ipynb #5de97107
+def _doubtful_classes(labels: pd.Categorical[Any]) -> list[str]:
+    """A note of classes that may be gaps, or misspellings of each other."""
+    folded = [str(name).casefold() for name in labels.categories]
+    counts = Counter(folded)
+    pairs = zip(labels.categories, folded, strict=True)
+    doubtful = [name for name, key in pairs if key in _GAPS or key == "-1" or counts[key] > 1]
+    return [f"counted each of these as a class: {listing(doubtful)}"] * bool(doubtful)
 
 # %% ../../nbs/14_joins.ipynb #0bf17cdf
 def _joined(graph: Graph, rows: _Rows, kind: str) -> Graph:
     """Give a graph these rows as its features or labels."""
-    nodes, notes = graph.nodes, [*graph.notes, *rows.notes]
-    names = _names_by_position(rows, nodes) if rows.names is None else rows.names
+    notes = list(rows.notes)
+    names = _names_by_position(rows, graph.nodes) if rows.names is None else rows.names
     if rows.names is None:
         notes.append(f"{rows.origin} has no names, so took its rows for nodes {listing(names, 3)}")
-    found = locate(names, nodes)
-    _check_overlap(rows, names, found, nodes)
+    found = locate(names, graph.nodes)
+    _check_overlap(rows, names, found, graph.nodes)
     if extra := list(dict.fromkeys(names[i] for i in np.flatnonzero(found < 0))):
-        if nodes.dtype.kind in "iu":
-            extra = [int(n) if re.fullmatch(r"0|[1-9]\d*", str(n)) else n for n in extra]
-        nodes = pd.Index([*nodes, *extra], name=nodes.name, tupleize_cols=False)
-        found = locate(names, nodes)
+        graph = _with_isolated(graph if kind == "labels" else replace(graph, features=None), extra)
+        found = locate(names, graph.nodes)
         notes.append(
             f"added {len(extra):,} isolated nodes from {rows.origin} ({listing(extra, 3)})"
         )
-    values = _aligned(rows.values, found, len(nodes))
+    values = _aligned(rows.values, found, len(graph))
     if len(set(found.tolist())) < len(found):
         given, kept = (v.codes if kind == "labels" else v for v in (rows.values, values[found]))
         if len(clashes := (given != kept).nonzero()[0]):
             raise InputError(f"{rows.origin} gives node {names[clashes[0]]} two different {kind}.")
-    fields = {kind: values}
-    other = "labels" if kind == "features" else "features"
-    if extra and (old := getattr(graph, other)) is not None:
-        fields[other] = _aligned(old, np.arange(len(graph)), len(nodes))
-    lacking = nodes.delete(found).tolist() if kind == "features" else extra * (other in fields)
-    if lacking:
-        notes.append(
-            f"gave zeros to {len(lacking):,} nodes without features ({listing(lacking, 3)})"
-        )
     if kind == "labels":
         if not len(values.categories):
             raise InputError(f"Every label in {rows.origin} is empty.")
-        folded = Counter(str(name).casefold() for name in values.categories)
-        odd = {"na", "n/a", "#n/a", "nan", "null", "none", "?", "-1"}
-        if doubtful := [
-            c for c in values.categories if (k := str(c).casefold()) in odd or folded[k] > 1
-        ]:
-            notes.append(f"counted {listing(doubtful)} as classes of their own")
-    return replace(graph, nodes=nodes, notes=tuple(notes), **fields)
+        return replace(
+            graph, labels=values, notes=(*graph.notes, *notes, *_doubtful_classes(values))
+        )
+    if lacking := graph.nodes.delete(found).tolist():
+        notes.append(
+            f"gave zeros to {len(lacking):,} nodes without features ({listing(lacking, 3)})"
+        )
+    return replace(graph, features=values, notes=(*graph.notes, *notes))
 
 # %% ../../nbs/14_joins.ipynb #1ae7802a
 def attach(
@@ -367,21 +420,20 @@ def attach(
 ) -> Graph:
     """Join features and labels to a graph. Each is a path, DataFrame, Series, dict or array."""
     if labels is None and label_column is not None:
-        if (labels := features) is None:
+        if features is None:
             raise InputError("--label-column needs a table to look in. Give one with --labels.")
+        labels = features
     paths = [Path(data) for data in (features, labels) if isinstance(data, str | PathLike)]
     together = features is labels or (len(paths) == 2 and paths[0].resolve() == paths[1].resolve())
-    parts, hidden = {}, None
+    known, hidden = None, None
     if labels is not None:
-        parts["labels"] = _rows(labels, graph.nodes, "labels", node_column, label_column)
-        if together and (column := parts["labels"].column) is not None:
-            hidden = column + 1  # the labels must not be among the features
-            parts["labels"] = replace(parts["labels"], notes=())
+        known = _rows(labels, _Wanted("labels", graph.nodes, node_column, label_column))
+        if together and known.column is not None:
+            known, hidden = replace(known, notes=known.notes[-1:]), known.column
     if features is not None:
-        graph = _joined(
-            graph, _rows(features, graph.nodes, "features", node_column, hidden), "features"
-        )
-    if labels is not None:
-        graph = _joined(graph, parts["labels"], "labels")
+        rows = _rows(features, _Wanted("features", graph.nodes, node_column, hidden=hidden))
+        graph = _joined(graph, rows, "features")
+    if known is not None:
+        graph = _joined(graph, known, "labels")
     sources = {path.name: provenance(path)["sources"][path.name] for path in paths}
     return replace(graph, sources={**graph.sources, **sources}) if paths else graph

@@ -35,7 +35,16 @@ def check_size(path: Path, size: int) -> None:
 @contextmanager
 def reading(path: Path, *also: type[Exception]) -> Iterator[None]:
     """Report a library's failure to read `path` as bad input."""
-    damaged = ValueError, KeyError, EOFError, OverflowError, MemoryError, BadZipFile, zlib.error
+    damaged: tuple[type[Exception], ...] = (
+        ValueError,
+        KeyError,
+        EOFError,
+        OverflowError,
+        MemoryError,
+        BadZipFile,
+        zlib.error,
+        *also,
+    )
     try:
         yield
     except InputError:
@@ -48,7 +57,7 @@ def reading(path: Path, *also: type[Exception]) -> Iterator[None]:
         ) from problem
     except OSError as problem:
         raise InputError(f"Cannot read {path}: {problem.strerror or problem}.") from problem
-    except (*damaged, *also) as problem:
+    except damaged as problem:
         raise InputError(f"Cannot read {path.name}: {str(problem).strip(' .\n')}.") from problem
 
 # %% ../../nbs/11_limits.ipynb #7439697c

@@ -16,12 +16,12 @@ from xml.etree.ElementTree import ParseError
 import networkx as nx
 import numpy as np
 import pandas as pd
-from .edges import LENGTHS, WEIGHTS
-from .joins import classes
-from .tables import Column, listing, word
 
+from .edges import LENGTHS, WEIGHTS
 from .graph import Graph
+from .joins import classes
 from .limits import content, reading, suffix, text
+from .tables import Column, listing, word
 from ..support import InputError
 
 # %% ../../nbs/14a_networks.ipynb #dac73ac6
@@ -112,7 +112,7 @@ def read_network(path: Path) -> Any:
         gml = text(path)
         if not re.search(r"\bmultigraph\s+1", gml):  # networkx would refuse a repeated edge
             gml = re.sub(r"\bgraph\s*\[", r"\g<0> multigraph 1 ", gml, count=1)
-        network = nx.parse_gml(gml, label=None)
+        network = nx.parse_gml(gml, label="id")
     names = [str(data["label"]) for data in network.nodes.values() if "label" in data]
     if len(set(names)) < len(network):
         return nx.relabel_nodes(network, str)

@@ -29,10 +29,11 @@ from ..support import InputError
 type Column = str | int | None
 _all_ = ["Column"]
 
+_TAG = r"[#%][^\W\d]\S*"  # a name such as #python, which is not a comment
 _RISKY = re.compile(
-    r"'*(?:[=+@\t\r]| +[=+@-]|-(?![0-9]*\.?[0-9]+([eE][-+]?[0-9]+)?\Z)|[#%](?![^\W\d]))"
+    rf"'*(?:[=+@\t\r]| +[=+@#%-]|-(?![0-9]*\.?[0-9]+([eE][-+]?[0-9]+)?\Z)|(?!{_TAG}\Z)[#%])"
 )
-_NUMBER = re.compile(r"[-+]?(\d[\d.,]*|\.\d+)([eE][-+]?\d+)?")
+_NUMBER = re.compile(r"[-+−]?(\d([\d.,]|\s\d{3})*|\.\d+)([eE][-+]?\d+)?")
 
 # %% ../../nbs/13_tables.ipynb #bff33ceb
 def _escaped(cell: Any) -> Any:
@@ -120,7 +121,7 @@ class Table:
     @property
     def columns(self) -> list[int]:
         """The numbers of the columns, from zero."""
-        return list(self.cells.columns)
+        return list(range(self.cells.shape[1]))
 
     def title(self, column: int) -> str:
         """What to call a column."""
@@ -133,6 +134,10 @@ class Table:
     def with_header(self) -> Self:
         """Take the first row as the header."""
         return replace(self, cells=self.cells[1:], header=tuple(map(tidy, self.cells.iloc[0])))
+
+    def with_note(self, note: str) -> Self:
+        """Record a choice that was made in reading."""
+        return replace(self, notes=(*self.notes, note))
 
     def headed(self, words: Sequence[str]) -> list[int]:
         """The columns headed by any of `words`, in the order of the words."""
@@ -191,6 +196,7 @@ class Table:
 
 # %% ../../nbs/13_tables.ipynb #f4aac8ba
 type _Recogniser = Callable[[list[str]], bool]
+_TITLE_ROWS = 20
 
 
 def _split(lines: str, separator: str) -> list[list[str]]:
@@ -206,8 +212,11 @@ def _layout(head: str, is_header: _Recogniser) -> tuple[str, int]:
     lines = re.sub(r"(?m)^[ \t]*[#%](?![^\W\d]).*|[ \t]#[ \t].*", "", head)
     best, layout = (False, 0.0), ("\t", 1)
     for separator in "\t;,| ":
-        rows = [row for row in _split(lines, separator) if any(row)]
-        start = next((i for i, row in enumerate(rows[:20]) if is_header(row)), None)
+        try:
+            rows = [row for row in _split(lines, separator) if any(row)]
+        except csv.Error:  # a very wide row, which this separator leaves in one piece
+            continue
+        start = next((i for i, row in enumerate(rows[:_TITLE_ROWS]) if is_header(row)), None)
         widths = [len(row) for row in rows[start:]]
         if not widths:
             continue
@@ -225,22 +234,24 @@ def _uncommented(body: str, head: str, separator: str, width: int, is_header: _R
     spaced = separator == " "
     tags = not spaced or re.search(r"(?m)^[^#%\n]\S* +[#%]\w|^[#%]\w\S* +[#%]\w", head)
     numbered = not re.search(r"(?m)^[^#%\d\s].*\n[^#%\d\s]", head)
-    top = re.match(r"(?:[ \t]*(?:[#%].*)?\n)*", body)
+    top = len(re.split(r"(?m)^(?=[ \t]*[^#%\s])", head, maxsplit=1)[0])
 
     def kept(match: re.Match[str]) -> str:
         if (line := match["comment"]) is None:
             return match[0] if match[0].startswith('"') else ""
-        if top and match.end() < top.end() and not body[match.end() : top.end()].strip():
+        if match.end() < top and not body[match.end() : top].strip():
             bare = line.lstrip("#% ")
             if any(len(row) == width and is_header(row) for row in _split(bare, separator)):
                 return bare
-        glued = line[1:2].isalpha() or (line[1:2].isdigit() and not numbered)
-        return line if tags and glued and len(_split(line, separator)[0]) == width else ""
+        row = _split(line, separator)[0]
+        name = re.fullmatch(_TAG, row[0]) or (line[1:2].isdigit() and not numbered)
+        return line if tags and name and len(row) == width else ""
 
-    quoted = rf'(?<![^\n{separator} ])"[^"]*(?:""[^"]*)*"|' * ('"' in body)
+    quoted = rf'(?<![^\n{separator} ])"[^"]*(?:""[^"]*)*"|'
     pattern = re.compile(quoted + r"^[ \t]*(?P<comment>[#%].*)" + r"|[ \t]#[ \t].*" * spaced, re.M)
-    # Most files have comments only at the top, so the search stops after the last mark.
-    end = body.find("\n", max(body.rfind("#"), body.rfind("%")) + 1) if not quoted else len(body)
+    # Most files have comments only at the top, and a full search of a large one is slow.
+    later = max(body.find("#", top), body.find("%", top)) >= 0
+    end = len(body) if later and (spaced or re.search(r"\n[ \t]*[#%]", body[top:])) else top
     return pattern.sub(kept, body[:end]) + body[end:]
 
 # %% ../../nbs/13_tables.ipynb #2b5df13c
@@ -248,6 +259,8 @@ def _start(rows: list[list[str]], width: int, is_header: _Recogniser, name: str)
     """The position of the table's first row."""
     filled = [sum(map(bool, row)) for row in rows]
     for start, row in enumerate(rows):
+        if sum(map(bool, filled[:start])) >= _TITLE_ROWS:
+            break
         if filled[start] and len(row) >= width and is_header(row):
             above = [i for i in range(start) if filled[i] >= filled[start]]
             if above and all(filled[above[-1] : start]) and len(rows[above[-1]]) == len(row):
@@ -310,6 +323,8 @@ def read_table(path: Path, is_header: _Recogniser) -> Table:
         if "\0" in body:
             line = body.count("\n", 0, body.index("\0")) + 1
             raise InputError(f"Line {line} of {path.name} has a NUL byte. Save it as UTF-8 text.")
+        if body.startswith("```"):  # copied with its Markdown fence
+            body = re.sub(r"(?m)^```.*", "", body)
         body += "\n" * (not body.endswith("\n"))
         check_limit(body.count("\n") - 1, MAX_EDGES, f"rows in {path.name}")
         separator, width = _layout(_head(body), is_header)
@@ -320,7 +335,7 @@ def read_table(path: Path, is_header: _Recogniser) -> Table:
             raise InputError(f"{path.name} is empty.")
         start = _start(rows, width, is_header, path.name)
         first, width = rows[start], max(width, len(rows[start]))
-        cells = _parse(body, separator, start, max(map(len, rows[start:])), path.name)
+        cells = _parse(body, separator, start, max(width, *map(len, rows[start:])), path.name)
 
     beyond = (cells.iloc[:, width:] != "").any(axis=1)
     if beyond.any():
