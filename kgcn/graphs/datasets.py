@@ -10,7 +10,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
-from . import synthetic
+from . import poster, synthetic
 from .archives import read_npz
 from .downloads import fetch
 from .files import read_graph
@@ -38,6 +38,10 @@ DATASETS: dict[str, Callable[[], Graph]] = {
     "cora_ml": partial(_citation_graph, "cora_ml.npz"),
     "pubmed": partial(_citation_graph, "pubmed.npz"),
     "ms_academic": partial(_citation_graph, "ms_academic.npz"),
+    **{name: partial(poster.planetoid, files) for name, files in poster.PLANETOID.items()},
+    "airport": poster.airport,
+    "disease": poster.disease,
+    "disease_no_layout": partial(poster.disease, layout=False),
     "cities": partial(_edge_list, "usca312.edges", length=3),
     "cs_phds": partial(_edge_list, "ca-CSphd.edges"),
     "power": partial(_edge_list, "inf-power.edges"),

@@ -6,7 +6,7 @@
 __all__ = ['Classification', 'classification_problem', 'classify']
 
 # %% ../../nbs/34_classification.ipynb #14a26e81
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, ClassVar
 
 import pandas as pd
@@ -15,11 +15,14 @@ lazy from matplotlib.figure import Figure
 
 from ..graphs.convert import as_graph
 from ..graphs.graph import Graph
+from ..graphs.poster import standard_split
 from ..graphs.splits import NodeSplit, ppnp_split, stratified_split
 from ..settings import recipe_settings, settings
 from ..support import InputError
-from .classifiers import PaperClassifier, loss_and_accuracy
+from .class_baselines import class_baselines
+from .classifiers import HGCNClassifier, PaperClassifier, loss_and_accuracy
 from .features import Scaling, graph_adjacency
+from .hgcn_recipes import build_hgcn, check_layer, with_degrees
 from .results import Result, common_fields
 from .training import is_small, one_thread, seeded, train
 lazy from ..plots.curves import plot_history
@@ -34,15 +37,20 @@ class Classification(Result):
 
     accuracy: float  # on the test nodes, from 0 to 1
     stopping_accuracy: float
+    baselines: dict[str, float] = field(default_factory=dict)  # accuracies that ignore the edges
     split_sizes: dict[str, int]
     predictions: pd.DataFrame  # each node's likeliest `label`, and its `probability`
     probabilities: pd.DataFrame  # a column for each class
 
     def scores(self) -> list[str]:
         sizes = self.split_sizes
+        others = ", ".join(
+            f"{name.replace('_', ' ')} {value:.1%}" for name, value in self.baselines.items()
+        )
         return [
             f"accuracy: {self.accuracy:.1%} on {sizes['test']:,} test nodes "
-            f"({sizes['train']:,} trained the model and {sizes['stop']:,} chose its epoch)"
+            f"({sizes['train']:,} trained the model and {sizes['stop']:,} chose its epoch)",
+            *[f"baselines: {others}"] * bool(others),
         ]
 
     def plot(self) -> Figure:
@@ -64,6 +72,8 @@ def _checked_split(graph: Graph, split: NodeSplit | None, seed: int) -> NodeSpli
         )
         raise InputError(f"Classifying needs at least two classes, but {found}.")
     if split is None:
+        if (standard := standard_split(graph, seed)) and labels.codes[standard.all].min() >= 0:
+            return standard
         known = settings("ppnp")["known"].get(graph.name)
         fits = known and labels.codes.min() >= 0
         return ppnp_split(labels, known, seed) if fits else stratified_split(labels, seed)
@@ -74,12 +84,23 @@ def _checked_split(graph: Graph, split: NodeSplit | None, seed: int) -> NodeSpli
 # %% ../../nbs/34_classification.ipynb #c16302a0
 def classification_problem(
     graph: Graph, space: str, recipe: dict[str, Any], split: NodeSplit
-) -> tuple[PaperClassifier, Scaling]:
+) -> tuple[PaperClassifier | HGCNClassifier, Scaling]:
     """An untrained classifier with its data, and the scaling of its features."""
     assert graph.labels is not None
-    scaling, labels = Scaling.fit(graph), torch.tensor(graph.labels.codes, dtype=torch.int64)
-    x = scaling(graph)
-    model = PaperClassifier.build(x.shape[1], space, len(graph.labels.categories), recipe)
+    labels, classes = (
+        torch.tensor(graph.labels.codes, dtype=torch.int64),
+        len(graph.labels.categories),
+    )
+    featured = with_degrees(graph) if recipe.get("degrees") else graph
+    scaling = Scaling.fit(featured, recipe.get("row_norm", 1))
+    x = scaling(featured)
+    if recipe.get("layer") == "hgcn":
+        hgcn, a = (
+            build_hgcn(x.shape[1], space, classes, recipe),
+            graph_adjacency(graph, symmetric=False),
+        )
+        return HGCNClassifier(hgcn, x, a, labels, split, recipe), scaling
+    model = PaperClassifier.build(x.shape[1], space, classes, recipe)
     return PaperClassifier(model, x, graph_adjacency(graph), labels, split, recipe), scaling
 
 # %% ../../nbs/34_classification.ipynb #ab142ac4
@@ -88,14 +109,19 @@ def classify(
     space: str = "H64",
     *,
     recipe: str = "tuned",
+    layer: str = "kappa",
     seed: int = 0,
     split: NodeSplit | None = None,
+    baselines: bool = True,
     progress: bool = True,
     **changes: Any,
 ) -> Classification:
-    """Predict a class for every node. `changes` amend the recipe, as in `epochs=500`."""
-    graph = as_graph(graph)
-    values = recipe_settings("classify", recipe, graph.name, **changes)
+    """Predict a class for every node. `changes` amend the recipe, as in `epochs=500`.
+
+    `layer` is `kappa` for the κ-GCN or `hgcn` for the poster's network. Each has its own recipes.
+    """
+    graph, task = as_graph(graph), "classify" if check_layer(layer) == "kappa" else "classify-hgcn"
+    values = recipe_settings(task, recipe, graph.name, **changes)
     with seeded(seed), one_thread(is_small(graph)):
         split = _checked_split(graph, split, seed)
         problem, scaling = classification_problem(graph, space, values, split)
@@ -116,6 +142,7 @@ def classify(
         weights=problem.model.state_dict() | scaled,
         accuracy=loss_and_accuracy(logits[split.test], problem.labels[split.test])[1],
         stopping_accuracy=float(training.history["score"][training.best_epoch]),
+        baselines=class_baselines(graph, split, seed) if baselines else {},
         split_sizes={name: len(part) for name, part in vars(split).items()},
         predictions=pd.DataFrame(best, index=graph.nodes),
         probabilities=pd.DataFrame(probabilities, index=graph.nodes, columns=classes),
