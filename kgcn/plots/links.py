@@ -17,7 +17,7 @@ from .theme import FLAT, HYPERBOLIC, MIXED, panels
 # %% ../../nbs/65_link_plots.ipynb #489a6596
 def plot_link_run(history: pd.DataFrame, best_epoch: int, pairs: pd.DataFrame) -> Figure:
     """The training curves, and under them the ROC and calibration curves of `pairs`."""
-    figure = plot_history(history, best_epoch, "validation ROC-AUC of the geometry")
+    figure = plot_history(history, best_epoch, "geometry's validation AUC")
     figure.set_size_inches(8, 6)
     grid = figure.add_gridspec(2, 2)
     for place, axes in enumerate(figure.axes):
