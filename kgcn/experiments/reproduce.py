@@ -9,6 +9,7 @@ __all__ = ['TABLES', 'Table', 'find_table', 'reproduce', 'render', 'check_destin
 import json
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 import pandas as pd
@@ -16,7 +17,9 @@ from rich import box
 from rich.table import Table as Grid
 from rich.text import Text
 
-from .accuracy import table2, table2_readings, table3
+from .accuracy import degrees, table2, table2_readings, table3
+from .embeddings import real_graphs, table1, table1_signs
+from .poster import poster_table, poster_tuning
 from .trials import Runner
 from ..graphs.tables import csv_bytes
 from ..support import InputError, refuse_to_overwrite, resource, write_together
@@ -32,8 +35,14 @@ class Table:
     digits: str = ".2f"
     by_default: bool = True
 
-# %% ../../nbs/49_reproduce.ipynb #ca435730
+# %% ../../nbs/49_reproduce.ipynb #c81e5e12
 TABLES = {
+    "table1": Table(
+        "Table 1: distortion, by the paper's network and by free points with no network",
+        table1,
+        "dataset method model value published",
+        ".3g",
+    ),
     "table2": Table(
         "Table 2: accuracy in percent, with 95% intervals",
         table2,
@@ -45,6 +54,39 @@ TABLES = {
         "dataset classes features nodes edges label_rate mean_path published_mean_path",
         ".3f",
     ),
+    "real-graphs": Table(
+        "Real graphs: relative error of free points, beside the best published product space",
+        real_graphs,
+        "dataset model space value published mean_average_precision",
+        ".3g",
+    ),
+    "poster-links": Table(
+        "The poster's links: ROC-AUC in percent, with 95% intervals and simple baselines",
+        partial(poster_table, table="poster-links"),
+        "dataset model space value low high published "
+        "adamic_adar smoothed_once smoothed_twice closest_feature",
+        ".1f",
+    ),
+    "poster-classes": Table(
+        "The poster's classes: accuracy in percent, with 95% intervals and a baseline",
+        partial(poster_table, table="poster-classes"),
+        "dataset model space value low high published features_only",
+        ".1f",
+    ),
+    "poster-tuning": Table(
+        "The grid behind the poster's tuned recipes: validation scores in percent",
+        poster_tuning,
+        "table dataset model space value best",
+        by_default=False,
+    ),
+    "table1-signs": Table(
+        "The paper's network with curvatures that converge: distortion",
+        table1_signs,
+        "dataset model value published curvatures",
+        ".3g",
+        by_default=False,
+    ),
+    "degrees": Table("The data sets' degrees", degrees, "dataset degree nodes", by_default=False),
     "table2-readings": Table(
         "Readings of the paper's recipe: accuracy on the tuning nodes",
         table2_readings,
@@ -80,7 +122,7 @@ def render(name: str, rows: pd.DataFrame) -> Grid:
         box=box.SIMPLE_HEAD,
         padding=(0, 0, 0, 1),
     )
-    shown = rows[table.shown.split()]
+    shown = rows[[column for column in table.shown.split() if column in rows]]
     for column, values in shown.items():
         heading = {"value": "ours"}.get(str(column), str(column).replace("_", " "))
         grid.add_column(

@@ -34,7 +34,9 @@ def summarise(trials: pd.DataFrame, by: Sequence[str], means: Sequence[str] = ()
         row |= {"value": group["value"].mean(), "low": low, "high": high, "runs": len(group)}
         row |= {column: group[column].mean() for column in means}
         if "curvatures" in group:
-            row["curvatures"] = ", ".join(f"{k:.4g}" for k in np.mean(list(group["curvatures"]), 0))
+            row["curvatures"] = str(
+                [float(f"{k:.4g}") for k in np.mean(list(group["curvatures"]), 0)]
+            )
         rows.append(row | {"data": group["data"].iloc[0]})
     return pd.DataFrame(rows)
 

@@ -8,8 +8,9 @@ __all__ = ['Scalar', 'as_column', 'dot', 'conformal_factor', 'expmap0', 'logmap0
 
 # %% ../../nbs/02_gyrovectors.ipynb #7d5ff1ff
 import torch
-from .trig import arc_ratio, safe_sqrt, tan_ratio
 from torch import Tensor
+
+from .trig import arc_ratio, safe_sqrt, tan_ratio
 
 # %% ../../nbs/02_gyrovectors.ipynb #3e375a8c
 Scalar = float | Tensor

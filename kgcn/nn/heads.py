@@ -16,16 +16,22 @@ from .dropout import dropout
 
 # %% ../../nbs/24_heads.ipynb #74ab513f
 class HyperplaneHead(nn.Module):
-    """Logits from signed distances to one hyperplane for each class and factor."""
+    """Logits from signed distances to one hyperplane for each class and factor.
+
+    Without a `bias`, every hyperplane passes through the origin.
+    """
 
     masks: Tensor  # picks out each factor's ambient coordinates
 
-    def __init__(self, space: Space | str, classes: int, *, dropconnect: float = 0.0) -> None:
+    def __init__(
+        self, space: Space | str, classes: int, *, bias: bool = True, dropconnect: float = 0.0
+    ) -> None:
         super().__init__()
         self.space = Space(space) if isinstance(space, str) else space
         self.dropconnect = dropconnect
         self.weight = nn.Parameter(torch.empty(classes, self.space.dim))
-        self.offset = nn.Parameter(torch.empty(classes, len(self.space.factors)))
+        offset = torch.empty(classes, len(self.space.factors))
+        self.offset = nn.Parameter(offset) if bias else nn.Buffer(offset)
         self._lines = Space(f"E1^{len(self.space.factors)}").to(
             self.space.membership
         )  # for its layout alone

@@ -36,6 +36,7 @@ class KappaGCN(nn.Module):
         classes: int,
         *,
         depth: int = 2,
+        bias: bool = True,
         activation: Callable[[Tensor], Tensor] | None = None,
         dropout: float = 0.0,
         edge_dropout: float = 0.0,
@@ -50,7 +51,7 @@ class KappaGCN(nn.Module):
             KappaGCNConv(size, self.space, activation=activation, dropconnect=dropconnect)
             for size in [in_features] + [self.space.dim] * (depth - 2)
         )
-        self.head = HyperplaneHead(self.space, classes, dropconnect=dropconnect)
+        self.head = HyperplaneHead(self.space, classes, bias=bias, dropconnect=dropconnect)
 
     def encode(self, x: Tensor | SparseMatrix, blocks: Sequence[SparseMatrix]) -> Tensor:
         """The tangent vectors that reach the head, given the adjacency for each layer."""

@@ -9,12 +9,13 @@ __all__ = ['chart', 'draw_geodesics']
 from typing import Any
 
 import torch
-from ..geometry.gyro import geodesic
-from .theme import colour, geometry_name
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 from matplotlib.patches import Circle
 from torch import Tensor
+
+from ..geometry.gyro import geodesic
+from .theme import colour, geometry_name
 
 # %% ../../nbs/61_charts.ipynb #580149fb
 def chart(axes: Axes, k: float, reach: float = 1.1) -> Axes:

@@ -34,7 +34,9 @@ class PaperClassifier:
     @staticmethod
     def build(features: int, space: str, classes: int, recipe: Mapping[str, Any]) -> KappaGCN:
         """An untrained model."""
-        options = {key: recipe[key] for key in ("depth", "dropout", "edge_dropout", "dropconnect")}
+        options = {
+            key: recipe[key] for key in ("depth", "bias", "dropout", "edge_dropout", "dropconnect")
+        }
         activation = torch.relu if recipe["relu"] else None
         return KappaGCN(features, space, classes, activation=activation, **options).float()
 
@@ -55,6 +57,9 @@ class PaperClassifier:
             (self.first,),
             recipe["weight_decay"],
         )
+        with torch.no_grad():
+            # With few features, the usual weights would start points on a sphere's far side.
+            self.first.div_((4 * (x @ self.first).square().sum(1).mean().sqrt()).clamp_min(1))
         self.x, self.a, self.labels, self.parts = x, a, labels, []
         for nodes in torch.tensor(split.train), torch.tensor(split.stop):
             inputs, blocks = receptive_field(a, nodes, model.depth)

@@ -34,6 +34,7 @@ FORMAT = 1
 TASKS = {
     "classify": "kgcn.tasks.classification:Classification",
     "embed": "kgcn.tasks.embedding:Embedding",
+    "link": "kgcn.tasks.links:LinkPrediction",
 }
 
 # %% ../../nbs/32_results.ipynb #56625a74
@@ -172,7 +173,7 @@ def common_fields(graph: Graph, space: Space, training: Training) -> dict[str, A
             {"dim": dim, "curvature": k}
             for dim, k in zip(space.dims, space.curvatures.tolist(), strict=True)
         ],
-        "epochs": len(training.history),
+        "epochs": int(training.history.index[-1]),
         "best_epoch": training.best_epoch,
         "history": training.history,
     }
