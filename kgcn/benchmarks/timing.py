@@ -18,10 +18,10 @@ import numpy as np
 import pandas as pd
 import torch
 from joblib.externals.loky import ProcessPoolExecutor
-from .peers import Job
 
 from .. import geometry
 from . import peers
+from .peers import Job
 from ..experiments.trials import Runner
 from ..graphs.datasets import load_dataset
 from ..graphs.graph import Graph

@@ -74,12 +74,13 @@ def classify(
         )
     )
 
-# %% ../../nbs/905_commands.ipynb #2194f414
+# %% ../../nbs/905_commands.ipynb #2f3a4a7d
 @app.command
 def reproduce(
     *table: Annotated[str, Parameter(name="TABLE")],
     full: bool = False,
     jobs: int | None = None,
+    scheduler: str | None = None,
     seed: int = 0,
     output: Output = OUTPUT,
 ) -> None:
@@ -93,6 +94,7 @@ def reproduce(
             poster-classes. By default, all.
         full: Follow the published protocol. Without it, a quick version takes a few minutes.
         jobs: How many processes to use. By default, one for each core.
+        scheduler: The address of a Dask scheduler, whose workers then run the trials.
         seed: Shifts the seeds of the initial weights. The splits are the published ones.
     """
     names = list(dict.fromkeys(name.lower() for name in table))
@@ -101,7 +103,7 @@ def reproduce(
     names = names or [name for name, entry in tables.TABLES.items() if entry.by_default]
     if output.out is not None:
         tables.check_destination(output.out, names, full)
-    runner, made = Runner(jobs, seed=seed), {}
+    runner, made = Runner(jobs, seed=seed, scheduler=scheduler), {}
     console = Console(stderr=output.json, force_jupyter=False)
     console.width = console.width if console.is_terminal else 120
     for name in names:

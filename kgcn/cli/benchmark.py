@@ -8,10 +8,9 @@ __all__ = ['benchmark']
 # %% ../../nbs/940_benchmark_command.ipynb #aa82d6af
 import json
 
-lazy from ..benchmarks.timing import memory, speed
-
 from .options import OUTPUT, Output, remark
 from ..support import refuse_to_overwrite, write_together
+lazy from ..benchmarks.timing import memory, speed
 lazy from ..experiments.trials import Runner
 lazy from ..graphs.tables import csv_bytes
 

@@ -1,9 +1,10 @@
 import os
 from dataclasses import replace
 
+import numpy as np
 import pytest
 
-from kgcn import InputError
+from kgcn import Graph, InputError
 from kgcn.experiments import trials
 from kgcn.experiments.embeddings import embedding_trial
 from kgcn.experiments.trials import Runner, Trial
@@ -51,3 +52,16 @@ def test_workers_match_one_process_and_a_killed_one_loses_nothing(tmp_path):
     with pytest.raises(InputError, match="worker was killed"):
         runner.run([*work, Trial(lambda graph: os._exit(9), "tree", {})])
     assert len(list(runner.folder.iterdir())) == 2
+
+
+def test_a_trial_takes_any_graph_and_its_key_follows_what_the_graph_holds():
+    def total(graph):
+        return {"value": float(graph.features.sum()), "process": os.getpid()}
+
+    ones = Graph.from_edges([(0, 1), (1, 2)], 3, features=np.ones((3, 2)), name="mine")
+    twos = replace(ones, features=2 * ones.features)
+    rows = Runner(1, None).run([Trial(total, graph, {}) for graph in (ones, twos)], title=None)
+    assert rows["value"].tolist() == [6, 12]
+    assert set(rows["dataset"]) == {"mine"} and set(rows["process"]) == {os.getpid()}
+    assert not Runner().folder.exists()
+    assert Trial(total, ones, {}).key() == Trial(total, replace(ones), {}).key()
