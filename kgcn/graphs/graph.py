@@ -75,7 +75,7 @@ def _checked_features(features: Any, nodes: pd.Index) -> Features:
         )
     return matrix
 
-# %% ../../nbs/700_graph.ipynb #bcd51827
+# %% ../../nbs/700_graph.ipynb #a4f772f4
 @dataclass(frozen=True, eq=False, repr=False)
 class Graph:
     """An undirected graph with named nodes. Build one with `Graph.from_edges`."""
@@ -85,6 +85,7 @@ class Graph:
     weights: Floats | None = None
     lengths: Floats | None = None
     features: Features | None = None
+    feature_names: pd.Index | None = None  # a heading, or a (heading, value) pair, for each column
     labels: pd.Categorical[Any] | None = None  # missing where a node is unlabelled
     name: str = "graph"
     notes: tuple[str, ...] = ()  # what was merged or left unused on the way in
@@ -95,6 +96,9 @@ class Graph:
             raise InputError(f"{self.name} has no edges between two different nodes.")
         if self.features is not None:
             object.__setattr__(self, "features", _checked_features(self.features, self.nodes))
+        width = 0 if self.features is None else self.features.shape[1]
+        if self.feature_names is not None and len(self.feature_names) != width:
+            object.__setattr__(self, "feature_names", None)  # they named the features replaced
         if self.labels is not None:
             if len(self.labels) != len(self):
                 raise InputError(f"There are {len(self):,} nodes but {len(self.labels):,} labels.")

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['NODES', 'LABELS', 'classes', 'attach']
 
-# %% ../../nbs/725_joins.ipynb #4b319599
+# %% ../../nbs/725_joins.ipynb #65d1e83d
 import json
 import re
 from collections import Counter
@@ -13,7 +13,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from os import PathLike
 from pathlib import Path
-from typing import Any, cast
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -21,8 +21,9 @@ import scipy.sparse as sp
 
 from .archives import read_array
 from .edges import ROW_NUMBERS, numerical_order
-from .graph import MAX_NODES, Graph, Indices
-from .limits import check_limit, provenance, reading, suffix, text
+from .features import GAPS, as_matrix, listed_features, table_features
+from .graph import Graph, Indices
+from .limits import provenance, reading, suffix, text
 from kgcn.graphs.tables import (
     Column,
     Table,
@@ -41,10 +42,7 @@ NODES = ["node", "nodeid", "id", "nodename", "name", "vertex", "vertexid", "user
 _PLAIN_LABELS = ["label", "labels", "class"]
 LABELS = [*_PLAIN_LABELS, "target", "category", "y", "community", "group"]
 
-# %% ../../nbs/725_joins.ipynb #f1f5bac1
-_GAPS = {"", "na", "n/a", "#n/a", "nan", "null", "none", "?"}
-
-# %% ../../nbs/725_joins.ipynb #868f8e26
+# %% ../../nbs/725_joins.ipynb #9509d08b
 @dataclass(frozen=True)
 class _Rows:
     origin: str
@@ -52,8 +50,9 @@ class _Rows:
     names: list[Any] | None = None
     notes: tuple[str, ...] = ()
     column: int | None = None  # where a table had its labels
+    feature_names: pd.Index | None = None
 
-# %% ../../nbs/725_joins.ipynb #235ab317
+# %% ../../nbs/725_joins.ipynb #65eb9884
 @dataclass(frozen=True)
 class _Wanted:
     kind: str  # "features" or "labels"
@@ -61,6 +60,7 @@ class _Wanted:
     node_column: Column
     label_column: Column = None
     hidden: int | None = None  # a column that must not be among the features
+    answers: _Rows | None = None  # the labels, of which no feature may be a copy
 
 # %% ../../nbs/725_joins.ipynb #e5ac4673
 def classes(values: Iterable[Any]) -> pd.Categorical[Any]:
@@ -112,19 +112,14 @@ def _node_table(path: Path, nodes: pd.Index, *chosen: Column) -> Table:
         return table
     return table.with_header().with_note(f"took {table.where(0)} for a header")
 
-# %% ../../nbs/725_joins.ipynb #8b8dda67
-def _texts(table: Table, column: int) -> list[Any]:
-    cells = table.cells[column].tolist()
-    return [tidy(cell) for cell in cells] if table.unit == "line" else cells
-
-# %% ../../nbs/725_joins.ipynb #38bbf6b3
+# %% ../../nbs/725_joins.ipynb #5a1e591a
 def _name_column(table: Table, nodes: pd.Index, chosen: Column, indexed: bool) -> int | None:
     """The column of node names, or `None` if the table has none or its index holds them."""
     if chosen is not None:
         return table.choose(chosen, "--node-column")
 
     def share(column: int) -> float:
-        names = _texts(table, column)
+        names = table.texts(column)
         return len(set(locate(names, nodes).tolist()) - {-1}) / len(names)
 
     headed = table.headed(NODES)
@@ -134,7 +129,7 @@ def _name_column(table: Table, nodes: pd.Index, chosen: Column, indexed: bool) -
         return None
     index = table.headed(ROW_NUMBERS)[:1]
     others = [i for i in table.columns[:9] if i not in index and i not in table.headed(LABELS)]
-    first = [str(cell) for cell in _texts(table, 0)]
+    first = [str(cell) for cell in table.texts(0)]
     keys = len(set(first)) > 0.9 * len(first) and all(cell.isdecimal() for cell in first)
     keys = table.unit == "line" and (keys or not all(map(is_number, first)))
     fitting = [i for i in index + others if share(i) >= (0.5 if keys or headed else 1)]
@@ -162,44 +157,56 @@ def _label_column(table: Table, names: int | None, chosen: Column) -> int:
         f"{listing(map(table.title, table.columns), 20)}. Choose with --label-column."
     )
 
-# %% ../../nbs/725_joins.ipynb #9f33f01f
-def _feature_columns(table: Table, names: int | None, labels: int | None) -> list[int]:
-    """The columns that hold numbers, less any that give away the labels or number the rows."""
-    others = {names, labels, *table.headed([*_PLAIN_LABELS, "target", *NODES])}
+# %% ../../nbs/725_joins.ipynb #960e69e3
+def _copies(table: Table, names: list[Any], answers: _Rows, nodes: pd.Index) -> list[int]:
+    """The columns that give every labelled node its label, if the labels are text."""
+    if answers.values.categories.dtype.kind in "iuf" or len(names) != len(table.cells):
+        return []
+    known = dict(zip(map(spelling, answers.names or nodes), answers.values, strict=False))
+    labels = {row: known.get(spelling(name)) for row, name in enumerate(names)}
+    given = [(row, str(label)) for row, label in labels.items() if pd.notna(label)]
+    return [
+        column
+        for column, cells in enumerate(table.cells.to_numpy().T)
+        if given and all(spelling(cells[row]) == label for row, label in given)
+    ]
+
+# %% ../../nbs/725_joins.ipynb #c75948a8
+def _feature_columns(
+    table: Table, column: int | None, names: list[Any] | None, want: _Wanted
+) -> list[int]:
+    """The columns that neither name the nodes, number the rows nor give away the labels."""
+    others = {column, want.hidden, *table.headed([*_PLAIN_LABELS, "target", *NODES])}
     others |= set(table.headed(ROW_NUMBERS)) & {0}
+    if want.answers is not None:
+        others.update(_copies(table, names or want.nodes.tolist(), want.answers, want.nodes))
+    return [i for i in table.columns if i not in others]
 
-    def holds_numbers(cells: pd.Series[Any]) -> bool:
-        if cells.dtype.kind in "biuf":
-            return True
-        texts = [str(cell).strip().lower() for cell in cells[:200]]
-        votes = [is_number(t) or t in ("true", "false") for t in texts if t not in _GAPS]
-        return 2 * sum(votes) >= len(votes) if votes else any(map(is_number, map(str, cells)))
-
-    if columns := [i for i in table.columns if i not in others and holds_numbers(table.cells[i])]:
-        return columns
-    raise InputError(f"{table.name} has no column of numbers to use as features.")
-
-# %% ../../nbs/725_joins.ipynb #db07040c
-def _table_rows(table: Table, want: _Wanted, indexed: bool = False) -> _Rows:
-    """The features or the labels in a table."""
+# %% ../../nbs/725_joins.ipynb #39e0cc7b
+def _table_rows(
+    table: Table, want: _Wanted, index: list[Any] | None = None, indexed: bool = False
+) -> _Rows:
+    """The features or the labels in a table. A DataFrame's `index` may name its rows."""
     nodes, kind = want.nodes, want.kind
     if table.cells.empty:
         raise InputError(f"{table.name} has no rows of {kind}.")
     column = _name_column(table, nodes, want.node_column, indexed)
     if column is not None and table.header and column not in table.headed(NODES + ROW_NUMBERS):
         table = table.with_note(f"took node names from {table.title(column)} in {table.name}")
-    names = None if column is None else _texts(table, column)
+    names = None if column is None else table.texts(column)
     for row, name in enumerate(names or []):
         if pd.isna(name) is True or name == "":
             raise InputError(f"A node's name is missing in {table.where(row)}.")
     if names and word(names[-1]) in ("total", "totals", "sum") and locate(names[-1:], nodes) < 0:
         raise InputError(f"Remove the row of totals, which is {table.where(-1)}.")
+    names = names or index
     if kind == "features":
-        used = _feature_columns(table, column, want.hidden)
-        notes = table.notes + table.unused([column, want.hidden, *used])
-        return _Rows(table.name, table.numbers(used, "feature"), names, notes)
+        free = _feature_columns(table, column, names, want)
+        matrix, headings, used, remarks = table_features(table, free)
+        notes = table.notes + remarks + table.unused([column, want.hidden, *used])
+        return _Rows(table.name, matrix, names, notes, feature_names=headings)
     labels = _label_column(table, column, want.label_column)
-    values = pd.Series(_texts(table, labels), table.cells.index, dtype=object)
+    values = pd.Series(table.texts(labels), table.cells.index, dtype=object)
     if names is None and table.unit == "line" and len(values) < len(nodes):
         lines = range(1 + bool(table.header), len(nodes) + 1 + bool(table.header))
         if values.index[-1] == lines[-1]:
@@ -209,44 +216,7 @@ def _table_rows(table: Table, want: _Wanted, indexed: bool = False) -> _Rows:
         notes += (f"took labels from {table.title(labels)}",)
     return _Rows(table.name, classes(values), names, notes, labels)
 
-# %% ../../nbs/725_joins.ipynb #3087d677
-def _listed_features(rows: list[Any], origin: str, from_file: bool) -> Any:
-    """A matrix from one list for each node."""
-    rows = [[row] if np.isscalar(row) else row for row in rows]
-    if not all(isinstance(row, Iterable) and not isinstance(row, Mapping) for row in rows):
-        raise InputError(f"{origin} must give each node a list of feature ids.")
-    sizes = [len(row) for row in rows]
-    if len(set(sizes)) == 1 and not from_file:
-        return _matrix([np.asarray(row) for row in rows], origin)
-    items = [item for row in rows for item in row]
-    kind = pd.api.types.infer_dtype(items, skipna=False)
-    ids = kind == "string" or (kind == "integer" and all(len(set(r)) == len(r) for r in rows))
-    if len(set(sizes)) == 1 and not ids:
-        return _matrix(rows, origin)
-    if kind == "string":
-        items = pd.factorize(np.array(items, dtype=object), sort=True)[0].tolist()
-    elif kind != "integer" or min(items) < 0:
-        raise InputError(
-            f"The feature ids in {origin} must be all text, or all whole numbers from 0."
-        )
-    check_limit(max(items) + 1, MAX_NODES, f"feature ids in {origin}")
-    places = np.repeat(np.arange(len(rows)), sizes), np.array(items)
-    return sp.csr_array((np.ones(len(items), bool), places), shape=(len(rows), max(items) + 1))
-
-# %% ../../nbs/725_joins.ipynb #385e918d
-def _matrix(values: Any, origin: str) -> Any:
-    """Features as a sparse or dense matrix of floats."""
-    if sp.issparse(values):
-        return sp.csr_array(cast("Any", values))
-    try:
-        matrix = np.asarray(values).astype(np.float64, casting="unsafe", copy=False)
-    except (TypeError, ValueError) as problem:
-        raise InputError(f"The features in {origin} must be numbers: {problem}.") from problem
-    if matrix.ndim not in (1, 2):
-        raise InputError(f"The features in {origin} must be a matrix, not of shape {matrix.shape}.")
-    return matrix[:, None] if matrix.ndim == 1 else matrix
-
-# %% ../../nbs/725_joins.ipynb #7e2c77cd
+# %% ../../nbs/725_joins.ipynb #6b3d8a2e
 def _rows(data: Any, want: _Wanted) -> _Rows:
     """The features or the labels in a file or a Python object."""
     nodes, kind = want.nodes, want.kind
@@ -267,15 +237,15 @@ def _rows(data: Any, want: _Wanted) -> _Rows:
         if not indexed and (locate(names, nodes) < 0).any():
             names = None
         if isinstance(data, pd.DataFrame):
-            rows = _table_rows(Table.from_frame(data, origin), want, indexed)
-            return replace(rows, names=rows.names or names)
+            return _table_rows(Table.from_frame(data, origin), want, names, indexed)
         data = data.tolist()
     elif isinstance(data, Mapping):
         names, data = list(data), list(data.values())
     if kind == "features":
-        listed = names is not None
-        matrix = _listed_features(data, origin, from_file) if listed else _matrix(data, origin)
-        return _Rows(origin, matrix, names)
+        if names is None:
+            return _Rows(origin, as_matrix(data, origin))
+        matrix, ids = listed_features(data, origin, from_file)
+        return _Rows(origin, matrix, names, feature_names=ids)
     if hasattr(data, "shape") and len(data.shape) == 2 and data.shape[1] == 1:
         data = data[:, 0]
     if not isinstance(data, Iterable) or any(np.ndim(v) or isinstance(v, dict) for v in data):
@@ -368,16 +338,16 @@ def _with_isolated(graph: Graph, extra: list[Any]) -> Graph:
     edges = moved[graph.edges]
     return replace(graph, nodes=nodes, edges=edges, features=features, labels=labels, notes=notes)
 
-# %% ../../nbs/725_joins.ipynb #5de97107
+# %% ../../nbs/725_joins.ipynb #097f582a
 def _doubtful_classes(labels: pd.Categorical[Any]) -> list[str]:
     """A note of classes that may be gaps, or misspellings of each other."""
     folded = [str(name).casefold() for name in labels.categories]
     counts = Counter(folded)
     pairs = zip(labels.categories, folded, strict=True)
-    doubtful = [name for name, key in pairs if key in _GAPS or key == "-1" or counts[key] > 1]
+    doubtful = [name for name, key in pairs if key in GAPS or key == "-1" or counts[key] > 1]
     return [f"counted each of these as a class: {listing(doubtful)}"] * bool(doubtful)
 
-# %% ../../nbs/725_joins.ipynb #0bf17cdf
+# %% ../../nbs/725_joins.ipynb #7188c31b
 def _joined(graph: Graph, rows: _Rows, kind: str) -> Graph:
     """Give a graph these rows as its features or labels."""
     notes = list(rows.notes)
@@ -407,9 +377,11 @@ def _joined(graph: Graph, rows: _Rows, kind: str) -> Graph:
         notes.append(
             f"gave zeros to {len(lacking):,} nodes without features ({listing(lacking, 3)})"
         )
-    return replace(graph, features=values, notes=(*graph.notes, *notes))
+    return replace(
+        graph, features=values, feature_names=rows.feature_names, notes=(*graph.notes, *notes)
+    )
 
-# %% ../../nbs/725_joins.ipynb #1ae7802a
+# %% ../../nbs/725_joins.ipynb #9e679fc2
 def attach(
     graph: Graph,
     features: Any = None,
@@ -431,8 +403,8 @@ def attach(
         if together and known.column is not None:
             known, hidden = replace(known, notes=known.notes[-1:]), known.column
     if features is not None:
-        rows = _rows(features, _Wanted("features", graph.nodes, node_column, hidden=hidden))
-        graph = _joined(graph, rows, "features")
+        want = _Wanted("features", graph.nodes, node_column, hidden=hidden, answers=known)
+        graph = _joined(graph, _rows(features, want), "features")
     if known is not None:
         graph = _joined(graph, known, "labels")
     sources = {path.name: provenance(path)["sources"][path.name] for path in paths}

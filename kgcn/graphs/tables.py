@@ -101,7 +101,7 @@ def _with_mark(cell: Any, mark: str) -> float | None:
         return None if thousands in plain else float(plain.replace(mark, "."))
     return {"true": 1.0, "false": 0.0}.get(plain)
 
-# %% ../../nbs/715_tables.ipynb #57241d12
+# %% ../../nbs/715_tables.ipynb #687bbca6
 @dataclass(frozen=True)
 class Table:
     """Cells in numbered columns. The index of `cells` holds their line or row numbers."""
@@ -130,6 +130,11 @@ class Table:
     def where(self, row: int) -> str:
         """Where the user finds a row."""
         return f"{self.unit} {self.cells.index[row]} of {self.name}"
+
+    def texts(self, column: int) -> list[Any]:
+        """What a column's cells stand for."""
+        cells = self.cells[column].tolist()
+        return [tidy(cell) for cell in cells] if self.unit == "line" else cells
 
     def with_header(self) -> Self:
         """Take the first row as the header."""

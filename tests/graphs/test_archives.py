@@ -6,16 +6,6 @@ from kgcn.graphs.archives import read_npz
 from kgcn.graphs.files import read_graph
 from kgcn.support import InputError
 
-
-@pytest.fixture
-def write(tmp_path):
-    def write(text, name="edges.csv"):
-        (tmp_path / name).write_bytes(text if isinstance(text, bytes) else text.encode())
-        return tmp_path / name
-
-    return write
-
-
 PATH = sp.csr_array([[0, 2, 0], [2, 0, 2], [0, 2, 0]])
 BANNER = "%%MatrixMarket matrix coordinate"
 

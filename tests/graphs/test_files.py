@@ -11,15 +11,6 @@ from kgcn.graphs.files import read_graph, read_pairs
 from kgcn.support import InputError
 
 
-@pytest.fixture
-def write(tmp_path):
-    def write(text, name="edges.csv"):
-        (tmp_path / name).write_bytes(text if isinstance(text, bytes) else text.encode())
-        return tmp_path / name
-
-    return write
-
-
 @pytest.mark.parametrize(
     ("names", "nodes", "edges", "features", "classes"),
     [

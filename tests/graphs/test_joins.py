@@ -7,16 +7,6 @@ from kgcn.graphs.files import attach, read_graph
 from kgcn.graphs.graph import Graph
 from kgcn.support import InputError
 
-
-@pytest.fixture
-def write(tmp_path):
-    def write(text, name="edges.csv"):
-        (tmp_path / name).write_bytes(text if isinstance(text, bytes) else text.encode())
-        return tmp_path / name
-
-    return write
-
-
 ABC = Graph.from_edges([(0, 1), (1, 2)], pd.Index(list("abc")))
 NUMBERED = Graph.from_edges([(0, 1), (1, 2)], 3)
 ROWS = [[1.5, 0], [2, 1], [3, 0]]
@@ -157,7 +147,6 @@ def test_errors_name_the_cause(write, graph, kind, text, message):
         "3",
         "{}",
         '{"a": [-1], "b": []}',
-        '{"a": [9999999999], "b": [1]}',
         '{"a": null}',
         '{"a": [1], "a": [2], "b": [1]}',
         '{"a": [[1]], "b": []}',

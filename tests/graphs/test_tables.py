@@ -9,16 +9,6 @@ from kgcn.graphs.files import read_graph, read_pairs
 from kgcn.graphs.tables import csv_bytes
 from kgcn.support import InputError
 
-
-@pytest.fixture
-def write(tmp_path):
-    def write(text, name="edges.csv"):
-        (tmp_path / name).write_bytes(text if isinstance(text, bytes) else text.encode())
-        return tmp_path / name
-
-    return write
-
-
 CLEAN = "source,target,weight\nAnn Lee,Zürich,1.5\nZürich,007,1250.25\n007,7,2\n7,NA,3\n"
 SEMICOLONS = CLEAN.replace(",", ";")
 SAVED = {
