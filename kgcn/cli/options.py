@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['READING', 'OUTPUT', 'remark', 'Reading', 'Output']
 
-# %% ../../nbs/900_options.ipynb #b8ca94f1
+# %% ../../nbs/900_options.ipynb #905634ed
 import sys
 from dataclasses import asdict, dataclass
 from pathlib import Path
@@ -17,7 +17,7 @@ from ..support import InputError
 lazy from ..graphs.datasets import DATASETS, dataset_key, load_dataset
 lazy from ..graphs.files import attach, read_graph
 lazy from ..graphs.graph import Graph
-lazy from ..tasks.results import Result
+lazy from ..tasks.results import Report
 
 # %% ../../nbs/900_options.ipynb #9156bf49
 def remark(text: object) -> None:
@@ -65,7 +65,7 @@ class Reading:
         remark(f"Read {found}")
         return found
 
-# %% ../../nbs/900_options.ipynb #58ec0b9d
+# %% ../../nbs/900_options.ipynb #b6b31ef1
 @Parameter(name="*", group="Output")
 @dataclass(frozen=True, kw_only=True)
 class Output:
@@ -78,12 +78,12 @@ class Output:
     json: bool = False
     """Print one JSON object in place of the summary."""
 
-    def check(self, kind: type[Result]) -> None:
+    def check(self, kind: type[Report]) -> None:
         """Refuse an unusable folder before any work is done."""
         if self.out is not None:
             kind.check_folder(self.out, self.overwrite)
 
-    def deliver(self, result: Result) -> None:
+    def deliver(self, result: Report) -> None:
         """Print the result, and save it."""
         print(result.to_json() if self.json else result, flush=True)
         if self.out is not None:

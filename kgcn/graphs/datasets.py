@@ -29,7 +29,11 @@ def _citation_graph(file: str) -> Graph:
 def _edge_list(file: str, length: int | None = None) -> Graph:
     return read_graph(fetch(file), header=False, length=length)
 
-# %% ../../nbs/760_datasets.ipynb #94cce8b4
+# %% ../../nbs/760_datasets.ipynb #395a1ab4
+def _archived(file: str) -> Graph:
+    return read_npz(fetch(file))
+
+# %% ../../nbs/760_datasets.ipynb #fde23e3d
 DATASETS: dict[str, Callable[[], Graph]] = {
     "tree": synthetic.tree,
     "torus": partial(synthetic.torus, edges=30_626 // 2),
@@ -42,6 +46,10 @@ DATASETS: dict[str, Callable[[], Graph]] = {
     "airport": poster.airport,
     "disease": poster.disease,
     "disease_no_layout": partial(poster.disease, layout=False),
+    "texas": partial(_archived, "texas.npz"),
+    "wisconsin": partial(_archived, "wisconsin.npz"),
+    "actor": partial(_archived, "actor.npz"),
+    "chameleon": partial(_archived, "chameleon_filtered.npz"),
     "cities": partial(_edge_list, "usca312.edges", length=3),
     "cs_phds": partial(_edge_list, "ca-CSphd.edges"),
     "power": partial(_edge_list, "inf-power.edges"),
