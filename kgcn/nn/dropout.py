@@ -5,12 +5,15 @@
 # %% auto #0
 __all__ = ['dropout', 'drop_entries']
 
-# %% ../../nbs/805_dropout.ipynb #72e996a3
+# %% ../../nbs/805_dropout.ipynb #7b7d588f
+from functools import partial
+
 import numpy as np
 import torch
 import torch.nn.functional as F
 from torch import Tensor
 
+from .loops import run_compiled
 from .sparse import Array, SparseMatrix, runs_on_cpu
 from ..support import InputError, compiled
 
@@ -21,12 +24,21 @@ def _threshold(rate: float) -> int:
         raise InputError(f"A dropout rate must be at least 0 and below 1, not {rate}.")
     return min(round(256 * rate), 255)
 
-# %% ../../nbs/805_dropout.ipynb #12add96a
-def _random_bytes(count: int) -> Tensor:
+# %% ../../nbs/805_dropout.ipynb #ee9509e5
+def _random_bytes(count: int) -> Array:
     words = torch.empty(-(-count // 8), dtype=torch.int64, device="cpu").random_(-(2**63), None)
-    return words.view(torch.uint8)[:count]
+    return words.numpy().view(np.uint8)[:count]
 
-# %% ../../nbs/805_dropout.ipynb #bc0e08d9
+# %% ../../nbs/805_dropout.ipynb #835efca7
+@compiled
+def _masked(x: Array, draws: Array, threshold: int) -> Array:
+    entries, out = x.ravel(), np.empty(x.size, x.dtype)
+    zero, scale = x.dtype.type(0), x.dtype.type(256 / (256 - threshold))
+    for i in range(len(out)):
+        out[i] = entries[i] * (scale if draws[i] >= threshold else zero)
+    return out.reshape(x.shape)
+
+# %% ../../nbs/805_dropout.ipynb #633e795b
 def dropout(x: Tensor, rate: float, training: bool = True) -> Tensor:
     """Zero each entry with probability `rate`, and scale the others to keep the mean."""
     threshold = _threshold(rate)
@@ -34,8 +46,14 @@ def dropout(x: Tensor, rate: float, training: bool = True) -> Tensor:
         return x
     if not runs_on_cpu(x):
         return F.dropout(x, threshold / 256)
-    keep = _random_bytes(x.numel()).view(x.shape).ge_(threshold)
-    return x * keep.to(x.dtype).mul_(256 / (256 - threshold))
+    mask = partial(_masked, draws=_random_bytes(x.numel()), threshold=threshold)
+    return run_compiled(
+        lambda x: x * torch.from_numpy(mask(torch.ones_like(x).numpy())),
+        lambda x: [mask(x)],
+        lambda x, g: [mask(g)],
+        (),
+        x,
+    )
 
 # %% ../../nbs/805_dropout.ipynb #f13b8a33
 @compiled
@@ -55,7 +73,7 @@ def _thinned(
         new_starts[i + 1] = count
     return new_starts, new_columns[:count], new_values[:count]
 
-# %% ../../nbs/805_dropout.ipynb #d4e83e32
+# %% ../../nbs/805_dropout.ipynb #91801e4e
 def drop_entries(a: SparseMatrix, rate: float, training: bool = True) -> SparseMatrix:
     """Dropout on the entries of a sparse matrix."""
     threshold = _threshold(rate)
@@ -64,6 +82,6 @@ def drop_entries(a: SparseMatrix, rate: float, training: bool = True) -> SparseM
     if a.values.requires_grad or not runs_on_cpu(a.values):
         return a.with_values(dropout(a.values, rate))
     arrays = a.starts.numpy(), a.columns.numpy(), a.values.numpy()
-    draws = _random_bytes(a.values.numel()).numpy()
+    draws = _random_bytes(a.values.numel())
     starts, columns, values = map(torch.from_numpy, _thinned(*arrays, draws, threshold))
     return SparseMatrix(starts, columns, values, a.shape)

@@ -5,23 +5,20 @@
 # %% auto #0
 __all__ = ['HyperplaneHead']
 
-# %% ../../nbs/230_heads.ipynb #5bca97fe
+# %% ../../nbs/230_heads.ipynb #97231309
 import torch
-import torch.nn.functional as F
 from torch import Tensor, nn
 
 from ..geometry.space import Space
-from .ambient import arcsines, lift
+from .ambient import lift, plane_logits
 from .dropout import dropout
 
-# %% ../../nbs/230_heads.ipynb #74ab513f
+# %% ../../nbs/230_heads.ipynb #0348ae10
 class HyperplaneHead(nn.Module):
     """Logits from signed distances to one hyperplane for each class and factor.
 
     Without a `bias`, every hyperplane passes through the origin.
     """
-
-    masks: Tensor  # picks out each factor's ambient coordinates
 
     def __init__(
         self, space: Space | str, classes: int, *, bias: bool = True, dropconnect: float = 0.0
@@ -32,11 +29,6 @@ class HyperplaneHead(nn.Module):
         self.weight = nn.Parameter(torch.empty(classes, self.space.dim))
         offset = torch.empty(classes, len(self.space.factors))
         self.offset = nn.Parameter(offset) if bias else nn.Buffer(offset)
-        self._lines = Space(f"E1^{len(self.space.factors)}").to(
-            self.space.membership
-        )  # for its layout alone
-        masks = F.pad(torch.cat([self.space.membership, self._lines.membership], -1), (0, 1))
-        self.register_buffer("masks", masks.unsqueeze(1), persistent=False)
         self.reset_parameters()
 
     def reset_parameters(self) -> None:
@@ -48,9 +40,4 @@ class HyperplaneHead(nn.Module):
         """Map tangent vectors (nodes, space.dim) to logits (nodes, classes)."""
         space, k = self.space, self.space.curvatures
         w = dropout(self.weight, self.dropconnect, self.training)
-        factors, length2 = len(k), space.norm2(w) + 1e-16  # a zero normal gives zero logits
-        # Lifting each offset, as a point of a line, gives its sine and cosine.
-        sin, cos, ones = lift(self.offset / 2, k, self._lines).split([factors, factors, 1], -1)
-        normals = torch.cat([w * space.spread(cos), -sin * length2.sqrt(), ones], -1)
-        sines = lift(u, k, space) @ (self.masks * normals).flatten(0, 1).T  # times |w|
-        return arcsines(sines, (k / length2).T.flatten(), space) / 2
+        return plane_logits(lift(u, k, space), w, self.offset, k, space)

@@ -73,7 +73,7 @@ class _Product(torch.autograd.Function):
             )
         return None, for_values, for_x
 
-# %% ../../nbs/800_sparse.ipynb #b3a31300
+# %% ../../nbs/800_sparse.ipynb #f8f409a4
 @dataclass(frozen=True, eq=False)
 class SparseMatrix:
     """A matrix in compressed rows. `a @ x` is differentiable in `a.values` and in `x`."""
@@ -126,6 +126,8 @@ class SparseMatrix:
         values = self.values.to(x.dtype)
         if not runs_on_cpu(x):
             return self._times(values, x)
+        if not torch.is_grad_enabled():
+            return self._times(values.detach(), x.detach().contiguous())
         product: Tensor = _Product.apply(self, values, x)
         return product
 

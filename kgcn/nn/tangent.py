@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['gyrosums', 'gyroadd', 'squared_distances']
 
-# %% ../../nbs/260_tangent.ipynb #4f11bc9d
+# %% ../../nbs/260_tangent.ipynb #ba5091b8
 from functools import partial
 
 import torch
@@ -14,8 +14,9 @@ from torch import Tensor
 from ..geometry.space import Space
 from ..geometry.trig import arc_ratio, sin_ratio_and_cos
 from . import tangent_kernels as kernels
+from .loops import run_compiled
 from .sparse import SparseMatrix, runs_on_cpu
-from .tangent_kernels import ANTIPODE, REACH, run_compiled
+from .tangent_kernels import ANTIPODE, REACH
 from ..support import InputError
 
 # %% ../../nbs/260_tangent.ipynb #a74a0a7d

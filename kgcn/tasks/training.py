@@ -5,12 +5,11 @@
 # %% auto #0
 __all__ = ['Problem', 'seeded', 'one_thread', 'is_small', 'progress_bar', 'Training', 'epoch', 'train', 'PaperOptimizer']
 
-# %% ../../nbs/300_training.ipynb #fce8d556
+# %% ../../nbs/300_training.ipynb #d4301754
 import math
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from itertools import chain
 from typing import Protocol
 
 import pandas as pd
@@ -19,7 +18,6 @@ from rich.console import Console
 from rich.markup import escape
 from rich.progress import MofNCompleteColumn, Progress
 from torch import nn
-from torch.optim.adam import adam
 
 from ..geometry.space import Space
 from ..graphs.graph import Graph
@@ -115,7 +113,7 @@ def train(problem: Problem, epochs: int, patience: int, title: str | None = None
     history = pd.DataFrame(rows, columns=["epoch", "training_loss", "stopping_loss", "score"])
     return Training(history.set_index("epoch"), best_epoch)
 
-# %% ../../nbs/300_training.ipynb #67d3503a
+# %% ../../nbs/300_training.ipynb #efac0fa2
 class PaperOptimizer:
     """Adam for the weights, with decay on `decayed` alone, and gradient descent for curvatures."""
 
@@ -135,25 +133,29 @@ class PaperOptimizer:
         spaces = (module for module in model.modules() if isinstance(module, Space))
         self.curvatures = list(dict.fromkeys(s.raw for s in spaces if s.raw is not None))
         special = {*self.curvatures, *decayed}
-        self.groups = list(decayed), [p for p in model.parameters() if p not in special]
-        self.state = {
-            p: (torch.zeros_like(p), torch.zeros_like(p), p.new_zeros((), dtype=torch.float32))
-            for p in chain(*self.groups)
-        }
+        groups: list[list[torch.Tensor]] = [
+            list(decayed),
+            [p for p in model.parameters() if p not in special],
+        ]
+        self.groups = [
+            (group, [torch.zeros_like(p) for p in group], [torch.zeros_like(p) for p in group])
+            for group in groups
+        ]  # each with its running means and squares
+        self.trained = [*groups[0], *groups[1], *self.curvatures]
+        self.steps = self.trained[0].new_zeros((), dtype=torch.float32)
 
     def descend(self, loss: torch.Tensor) -> float:
         """Take one step down `loss`, and return its value before the step."""
-        trained = [*self.state, *self.curvatures]
-        found = torch.autograd.grad(loss, trained, materialize_grads=True)
-        gradients = {p: g.contiguous() for p, g in zip(trained, found, strict=True)}
+        found = iter(torch.autograd.grad(loss, self.trained, materialize_grads=True))
         with torch.no_grad():
-            for group, decay in zip(self.groups, (self.weight_decay, 0.0), strict=True):
-                means, squares, steps = ([self.state[p][i] for p in group] for i in range(3))
-                adam(
-                    list(group), [gradients[p] for p in group], means, squares, [], steps,
-                    fused=True, amsgrad=False, maximize=False,
-                    lr=self.learning_rate, beta1=0.9, beta2=0.999, eps=1e-8, weight_decay=decay,
-                )  # fmt: skip
-            for raw in self.curvatures:
-                raw.sub_(gradients[raw], alpha=self.curvature_rate)
+            self.steps += 1
+            for (group, *moments), decay in zip(self.groups, (self.weight_decay, 0.0), strict=True):
+                if gradients := [next(found).contiguous() for _ in group]:
+                    torch._fused_adam_(
+                        group, gradients, moments[0], moments[1], [], [self.steps] * len(group),
+                        lr=self.learning_rate, beta1=0.9, beta2=0.999, eps=1e-8,
+                        weight_decay=decay, amsgrad=False, maximize=False,
+                    )  # fmt: skip
+            for raw, gradient in zip(self.curvatures, found, strict=True):
+                raw.sub_(gradient, alpha=self.curvature_rate)
         return loss.item()

@@ -50,7 +50,7 @@ def test_model_equals_plain_formulas_in_value_and_gradient(space, activation, si
 
 
 @pytest.mark.parametrize("size", [0, 1e-3, 1, 4, 50])  # up to and past both guards
-@pytest.mark.parametrize("name", ["lift", "lower", "arcsines"])
+@pytest.mark.parametrize("name", ["lift", "lower", "plane_logits"])
 def test_kernels_equal_their_definitions(name, size):
     space = Space("H3xS2xE2xK1").double()
     k, x = space.curvatures.detach(), size * torch.randn(40, 8).double()
@@ -59,10 +59,11 @@ def test_kernels_equal_their_definitions(name, size):
         x[:30] += x[10:].clone()
         x[-1] = 0
         x = x[(x[:, 8] < 1e3) | (x[:, 8] > 1e9) | (size == 50)]  # between, rounding rules both
-    if name == "arcsines":
-        k = k.repeat_interleave(2)
-        x = torch.where(k > 0, 0.99 * x.tanh(), x)
-    function, inputs = getattr(ambient, name), (x.requires_grad_(), k.requires_grad_())
+    inputs = [x, k]
+    if name == "plane_logits":  # more points than one tile holds
+        points = ambient.lift(size * torch.randn(150, 8).double(), k, space)
+        inputs = [points, torch.randn(3, 8).double(), min(size, 2) * torch.randn(3, 4).double(), k]
+    function, inputs = getattr(ambient, name), [part.requires_grad_() for part in inputs]
     fast, plain = function(*inputs, space), function.__wrapped__(*inputs, space)
     assert_close(fast, plain, rtol=1e-6, atol=1e-7)
     probe = torch.randn_like(fast)
