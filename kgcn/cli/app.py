@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['app', 'main']
 
-# %% ../../nbs/905_commands.ipynb #0d123606
+# %% ../../nbs/905_commands.ipynb #d4e383be
 from cyclopts import App, Parameter
 
 import kgcn
@@ -14,22 +14,38 @@ from .classify import classify
 from .embed import embed
 from .link import link
 from .options import remark
+from .predict import predict
 from .reproduce import reproduce
 from ..support import InputError
 
-# %% ../../nbs/905_commands.ipynb #5249a332
+# %% ../../nbs/905_commands.ipynb #7e3deff0
 app = App(
     name="kgcn",
-    help="Graph convolutional networks in hyperbolic, spherical, flat and product spaces.",
+    help="""Graph convolutional networks in hyperbolic, spherical, flat and product spaces.
+
+    A graph is a file or the name of a data set. For example:
+
+      kgcn embed tree --space H2 --out tree
+      kgcn classify edges.csv --features features.csv --labels labels.csv
+      kgcn link edges.csv --out run
+      kgcn predict run --node Zürich --top 5
+
+    `kgcn COMMAND --help` lists a command's options.
+    """,
+    help_format="plaintext",  # a Markdown parser would take a third of the time that help takes
     version=kgcn.__version__,
     default_parameter=Parameter(negative=()),
     result_action="return_value",
 )
-app.command(embed)
-app.command(classify)
-app.command(link)
-app.command(reproduce)
-app.command(benchmark)
+for command in (
+    embed,
+    classify,
+    link,
+    predict,
+    reproduce,
+    benchmark,
+):
+    app.command(command)
 
 # %% ../../nbs/905_commands.ipynb #fa04e977
 def main(arguments: list[str] | None = None) -> int:

@@ -5,32 +5,32 @@
 # %% auto #0
 __all__ = ['Embedding', 'embed']
 
-# %% ../../nbs/355_embedding.ipynb #a32c5c25
+# %% ../../nbs/355_embedding.ipynb #c7c0f47d
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
 import numpy as np
-import pandas as pd
 import torch
 from torch import Tensor
 lazy from matplotlib.figure import Figure
 
 from ..geometry.space import Space
 from ..graphs.convert import as_graph
-from ..graphs.graph import Graph, Indices
+from ..graphs.graph import Floats, Graph, Indices
 from ..settings import recipe_settings
 from ..support import InputError
 from .distortion import Pairs, landmark_count, landmark_order, measure
 from .embedding_network import EmbeddingNetwork
+from .placed import Placed, placed_fields
 from .race import Race, candidate_spaces
-from .results import Result, common_fields
+from .results import common_fields
 from .training import Training, one_thread, seeded, train
-lazy from ..plots.embeddings import plot_embedding
+lazy from ..plots.curves import plot_loss
 
-# %% ../../nbs/355_embedding.ipynb #279aa67c
+# %% ../../nbs/355_embedding.ipynb #40216e4c
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
-class Embedding(Result):
+class Embedding(Placed):
     """A point for every node, and how well their distances match the graph's."""
 
     task: ClassVar[str] = "embed"
@@ -40,8 +40,6 @@ class Embedding(Result):
     relative_error: float
     mean_average_precision: float
     estimated: bool  # whether those three come from a sample of the nodes
-    embedding: pd.DataFrame  # stereographic coordinates, factor by factor
-    drawn_edges: pd.DataFrame  # positions of the ends of up to 5,000 edges, for `plot`
 
     def scores(self) -> list[str]:
         return [
@@ -51,14 +49,14 @@ class Embedding(Result):
             * self.estimated
         ]
 
-    def geometry(self) -> Space:
-        """The space at its learned curvatures. Its `dist` measures between rows of `embedding`."""
-        return Space("x".join(f"K{f['dim']}({f['curvature']!r})" for f in self.factors)).double()
+    def _remoteness(self, ends: Indices) -> Floats:
+        """Nothing was asked of the distances between components, so they make no neighbours."""
+        first, second = self.node_facts["component"].to_numpy()[ends.T]
+        return np.where(first == second, self._distances(ends), np.inf)
 
-    def plot(self, colours: Any = None) -> Figure:
-        """A panel for each factor. `colours` has a number for each node."""
-        points, edges = torch.tensor(self.embedding.to_numpy()), self.drawn_edges.to_numpy()
-        return plot_embedding(points, self.geometry(), edges, colours)
+    def plot_training(self) -> Figure:
+        """The loss of the start that won."""
+        return plot_loss(self.history, "training loss")
 
 # %% ../../nbs/355_embedding.ipynb #e16bc9ef
 type _Fit = tuple[Space, Tensor, Indices, Training]
@@ -88,7 +86,7 @@ def _by_free_points(
     space.set_curvatures(k)
     return space, winner.u, race.order, training
 
-# %% ../../nbs/355_embedding.ipynb #0a3b2477
+# %% ../../nbs/355_embedding.ipynb #6814c551
 def embed(
     graph: Any,
     space: str = "auto",
@@ -127,16 +125,13 @@ def embed(
         random, count = np.random.default_rng([seed, 1]), landmark_count(len(graph))
         sample = landmark_order(graph, random)[: min(count, 256)] if count < len(graph) else None
         scores: dict[str, Any] = measure(graph, points, found, sample)
-    columns = [f"x{f + 1}_{i + 1}" for f, width in enumerate(found.dims) for i in range(width)]
-    edges = graph.edges[random.choice(len(graph.edges), min(len(graph.edges), 5000), replace=False)]
     return Embedding(
         **common_fields(graph, found, training),
+        **placed_fields(graph, found, points),
         **scores,
         estimated=sample is not None,
         recipe=recipe.lower(),
         settings=values,
         seed=seed,
         weights={"curvatures": found.curvatures.detach()},
-        embedding=pd.DataFrame(points.numpy(), index=graph.nodes, columns=columns),
-        drawn_edges=pd.DataFrame(edges, columns=["source", "target"]),
     )

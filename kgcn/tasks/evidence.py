@@ -46,7 +46,7 @@ def _products(terms: Floats, ranges: Floats) -> Floats:
     first, second = np.triu_indices(z.shape[1])
     return z[:, first] * z[:, second] * np.where(first == 0, 1, 0.25)  # so they are penalised more
 
-# %% ../../nbs/370_evidence.ipynb #d9769006
+# %% ../../nbs/370_evidence.ipynb #96a66298
 @dataclass(frozen=True, eq=False)
 class Evidence:
     """A logit for a link, from the table that `measure_pairs` gives."""
@@ -76,7 +76,10 @@ class Evidence:
         )
 
     def __call__(self, measures: pd.DataFrame) -> Floats:
-        return np.asarray((_products(_terms(measures), self.ranges) * self.coefficients).sum(1))
+        parts = np.array_split(_terms(measures), 1 + len(measures) // 2**14)  # to save memory
+        return np.concatenate(
+            [(_products(p, self.ranges) * self.coefficients).sum(1) for p in parts]
+        )
 
 # %% ../../nbs/370_evidence.ipynb #352b9fef
 def calibrate(opinions: Floats, linked: NDArray[np.bool_]) -> Floats:

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['LinkPrediction', 'link_problem', 'predict_links']
 
-# %% ../../nbs/375_links.ipynb #f1750f9b
+# %% ../../nbs/375_links.ipynb #c06f94be
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any, ClassVar
@@ -30,7 +30,9 @@ from .features import Scaling
 from .hgcn_recipes import with_degrees
 from .link_training import LinkModel, LinkProblem, roc_auc
 from .neighbourhoods import BASELINES, link_baselines, measure_held_out, measure_pairs
-from .results import Result, common_fields
+from .placed import Placed, placed_fields
+from .ranking import best_partners, node_positions, pair_positions
+from .results import common_fields
 from .training import is_small, one_thread, seeded, train
 lazy from ..plots.links import plot_link_run
 
@@ -75,24 +77,9 @@ def _evidence_logits(weights: Mapping[str, Tensor], ends: Indices) -> Floats:
     evidence = Evidence(own["ranges"].numpy(), own["coefficients"].numpy())
     return evidence(measure_pairs(graph, x, int(own["column"]), ends))
 
-# %% ../../nbs/375_links.ipynb #2c1f2ddc
-def _positions(pairs: Any, nodes: pd.Index) -> Indices:
-    if isinstance(pairs, pd.DataFrame):
-        named = {"source", "target"} <= set(pairs)
-        pairs = (pairs[["source", "target"]] if named else pairs).to_numpy(object)
-    rows: list[Any] = list(pairs)
-    if any(isinstance(row, str) or not hasattr(row, "__len__") or len(row) != 2 for row in rows):
-        raise InputError("Give pairs of node names, as in [('a', 'b'), ('a', 'c')].")
-    names = [name for row in rows for name in row]
-    found = nodes.get_indexer(pd.Index(names, tupleize_cols=False))
-    if (found < 0).any():
-        unknown, example = names[found.argmin()], nodes[:1].tolist()[0]
-        raise InputError(f"There is no node {unknown!r}. The nodes have names like {example!r}.")
-    return found.astype(np.int64).reshape(-1, 2)
-
-# %% ../../nbs/375_links.ipynb #3d81dfc2
+# %% ../../nbs/375_links.ipynb #289d07c4
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
-class LinkPrediction(Result):
+class LinkPrediction(Placed):
     """A model of links, and its scores on edges that training never saw. Scores run from 0 to 1."""
 
     task: ClassVar[str] = "link"
@@ -105,10 +92,7 @@ class LinkPrediction(Result):
     baselines: dict[str, float]  # and that of each simple score
     split_sizes: dict[str, int]  # in edges
     layer_curvatures: list[list[float]]  # `factors` has the last layer's
-    embedding: pd.DataFrame  # stereographic coordinates, factor by factor
-    pairs: (
-        pd.DataFrame
-    )  # each held-out pair's `source`, `target`, `part`, `linked` and `probability`
+    pairs: pd.DataFrame  # each held-out `source`, `target`, `part`, `linked` and `probability`
 
     def scores(self) -> list[str]:
         sizes = self.split_sizes
@@ -132,23 +116,36 @@ class LinkPrediction(Result):
             )
         return lines
 
-    def plot(self) -> Figure:
+    def plot_training(self) -> Figure:
         """The training curves, and the ROC curve and calibration on the test pairs."""
         return plot_link_run(
             self.history, self.best_epoch, self.pairs[self.pairs["part"] == "test"]
         )
 
-    def predict(self, pairs: Iterable[Any] | pd.DataFrame) -> pd.DataFrame:
-        """The `probability` of a link for each pair of names, or each `source` and `target`."""
-        nodes = self.embedding.index
-        ends = _positions(pairs, nodes)
+    def _logits(self, ends: Indices) -> Floats:
         opinions = [_distance_logits(self.space, self.weights, ends)]
         if "evidence.ranges" in self.weights:
             opinions.append(_evidence_logits(self.weights, ends))
-        chances = expit(_weighed(np.column_stack(opinions), self.weights["calibration"]))
-        return pd.DataFrame(
-            {"source": nodes[ends[:, 0]], "target": nodes[ends[:, 1]], "probability": chances}
-        )
+        return _weighed(np.column_stack(opinions), self.weights["calibration"])
+
+    def predict(self, pairs: Iterable[Any] | pd.DataFrame) -> pd.DataFrame:
+        """The `probability` of a link for each pair of names, or each `source` and `target`."""
+        ends = pair_positions(pairs, self.embedding.index)
+        return self._pair_table(ends, probability=expit(self._logits(ends)))
+
+    def likeliest_links(self, node: Any, top: int = 10) -> pd.DataFrame:
+        """The `top` likeliest links that the graph lacks, of `node` or of each node in a list."""
+        nodes = self.embedding.index
+        queries = node_positions(node, nodes)
+        held_out = pair_positions(self.pairs[self.pairs["linked"]], nodes)
+        every_edge = np.concatenate([self.weights["graph.edges"].numpy(), held_out])
+        known = Graph.from_edges(every_edge, len(nodes)).adjacency()
+
+        def logits(ends: Indices) -> Floats:
+            return np.where(known[ends[:, 0], ends[:, 1]], -np.inf, self._logits(ends))
+
+        ends, best = best_partners(queries, len(nodes), top, logits)
+        return self._pair_table(ends, probability=expit(best))
 
 # %% ../../nbs/375_links.ipynb #7eb2b366
 def link_problem(
@@ -163,7 +160,7 @@ def link_problem(
     model = LinkModel(x.shape[1], space, recipe).float()
     return LinkProblem(model, x, split.train, split.validation, recipe, seed), scaling
 
-# %% ../../nbs/375_links.ipynb #7fb09bd6
+# %% ../../nbs/375_links.ipynb #493a9a09
 def _held_out(split: EdgeSplit) -> tuple[Indices, pd.DataFrame]:
     """The validation pairs and then the test pairs, as positions and as a table."""
     ends, nodes = np.concatenate([split.validation.ends, split.test.ends]), split.train.nodes
@@ -190,7 +187,7 @@ def _kept(problem: LinkProblem, scaling: Scaling, graph: Graph) -> dict[str, Ten
         | kept
     )
 
-# %% ../../nbs/375_links.ipynb #26cd9d6f
+# %% ../../nbs/375_links.ipynb #a099a741
 def predict_links(
     graph: Any,
     space: str = "H16",
@@ -230,12 +227,10 @@ def predict_links(
     stacked, test = np.column_stack(list(opinions.values())), (pairs["part"] == "test").to_numpy()
     weights["calibration"] = torch.from_numpy(calibrate(stacked[~test], split.validation.linked))
     logits, truth = _weighed(stacked, weights["calibration"]), split.test.linked
-    points = encoder.space.expmap0(weights["tangent"].double()).detach().numpy()
-    columns = [
-        f"x{f + 1}_{i + 1}" for f, width in enumerate(encoder.space.dims) for i in range(width)
-    ]
+    points = encoder.space.expmap0(weights["tangent"].double())
     return LinkPrediction(
         **common_fields(graph, encoder.space, training),
+        **placed_fields(graph, encoder.space, points),
         recipe=recipe.lower(),
         settings=values,
         seed=seed,
@@ -253,6 +248,5 @@ def predict_links(
             "test": int(truth.sum()),
         },
         layer_curvatures=encoder.curvatures(),
-        embedding=pd.DataFrame(points, index=graph.nodes, columns=columns),
         pairs=pairs.assign(probability=expit(logits)),
     )

@@ -5,12 +5,12 @@
 # %% auto #0
 __all__ = ['FORMAT', 'TASKS', 'Report', 'Result', 'graph_fields', 'common_fields', 'load']
 
-# %% ../../nbs/840_results.ipynb #f5cbd695
+# %% ../../nbs/840_results.ipynb #d29e4d05
 import json
 import pkgutil
 from abc import ABC, abstractmethod
+from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
-from io import BytesIO
 from os import PathLike
 from pathlib import Path
 from typing import Any, ClassVar
@@ -28,6 +28,7 @@ from ..graphs.graph import Graph
 from ..graphs.tables import csv_bytes
 from ..support import InputError, refuse_to_overwrite, write_together
 from .training import Training
+lazy from ..plots.theme import png_bytes
 
 # %% ../../nbs/840_results.ipynb #5c831376
 FORMAT = 1
@@ -87,13 +88,14 @@ def _unpack(folder: Path) -> dict[str, pd.DataFrame]:
         frames[key] = frame.set_axis(_index(table["columns"]), axis=1)
     return frames
 
-# %% ../../nbs/840_results.ipynb #ce9cf98b
+# %% ../../nbs/840_results.ipynb #b38b8c40
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Report(ABC):
     """Whatever was found out about a graph, in a form that can be shown and saved."""
 
     task: ClassVar[str]
     exported: ClassVar[tuple[str, ...]]  # the tables that are also written as CSV
+    pictures: ClassVar[Mapping[str, str]] = {"plot.png": "plot"}  # and the method that draws each
 
     graph: str
     nodes: int
@@ -119,21 +121,17 @@ class Report(ABC):
     @classmethod
     def check_folder(cls, folder: str | PathLike[str], overwrite: bool = False) -> None:
         """Raise an error now if `save` would refuse this folder."""
-        stored = "run.json", "model.safetensors", "tables.json", "tables.safetensors", "plot.png"
+        stored = "run.json", "model.safetensors", "tables.json", "tables.safetensors", *cls.pictures
         refuse_to_overwrite(
             Path(folder), () if overwrite else (*stored, *(f"{key}.csv" for key in cls.exported))
         )
 
     def save(self, folder: str | PathLike[str], *, overwrite: bool = False) -> None:
         """Write the run to a folder, from which `kgcn.load` reads it back."""
-        import matplotlib.pyplot as plt
-
         self.check_folder(folder, overwrite)
-        figure, picture = self.plot(), BytesIO()
-        figure.savefig(picture, format="png", dpi=150)
-        plt.close(figure)
         files = {f"{key}.csv": csv_bytes(getattr(self, key).reset_index()) for key in self.exported}
-        files |= _pack(self._tables()) | {"plot.png": picture.getvalue()}
+        files |= {name: png_bytes(getattr(self, draw)()) for name, draw in self.pictures.items()}
+        files |= _pack(self._tables())
         files["model.safetensors"] = safetensors.torch.save(
             {key: value.contiguous().clone() for key, value in self.weights.items()}
         )

@@ -6,7 +6,8 @@ import torch
 
 from kgcn import InputError, Space, geometry
 from kgcn.plots.colours import CLASS_COLOURS
-from kgcn.plots.embeddings import MOST_EDGES, plot_embedding
+from kgcn.plots.embeddings import plot_embedding
+from kgcn.plots.sampling import MOST_EDGES
 
 
 @pytest.fixture(autouse=True)

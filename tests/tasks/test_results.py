@@ -1,26 +1,26 @@
 import json
 import os
 from dataclasses import replace
-from pathlib import Path
 
+import matplotlib.pyplot as plt
 import networkx as nx
 import pandas as pd
 import pytest
 import torch
+from make_saved_runs import SAVED, answer
 
 import kgcn
 from kgcn import InputError
 
-SAVED = Path(__file__).parents[1] / "saved_runs"
 NAMES = ["007", 7, "NA", "=SUM(A1)", ("a", 1), "Zürich", 2.5, "$a_b$"]
 
 
-@pytest.fixture(scope="module", params=["classify", "embed"])
+@pytest.fixture(scope="module", params=["classify", "embed", "predict_links"])
 def result(request):
-    graph = kgcn.as_graph(nx.cycle_graph(NAMES))
-    if request.param == "embed":
-        return kgcn.embed(graph, "H2xS2", epochs=10)
-    return kgcn.classify(replace(graph, labels=["=x", "<b>"] * 4), "H2xS2", epochs=10)
+    network = nx.cycle_graph(NAMES)
+    network.add_edges_from(zip(NAMES, NAMES[2:], strict=False))
+    graph = replace(kgcn.as_graph(network), labels=[*["=x", "$a_$"] * 3, "=x", None])
+    return getattr(kgcn, request.param)(graph, "H2xS2", epochs=10)
 
 
 def test_a_saved_run_comes_back_whole(result, tmp_path):
@@ -30,7 +30,10 @@ def test_a_saved_run_comes_back_whole(result, tmp_path):
     assert repr(loaded) == repr(result)
     for name, value in vars(result).items():
         if isinstance(value, pd.DataFrame):
-            pd.testing.assert_frame_equal(getattr(loaded, name), value, check_exact=True)
+            typed = name != "pairs"  # a sample of mixed names may be all text
+            pd.testing.assert_frame_equal(
+                getattr(loaded, name), value, check_exact=True, check_dtype=typed
+            )
         elif name == "weights":
             torch.testing.assert_close(loaded.weights, dict(value), rtol=0, atol=0)
         else:
@@ -93,4 +96,8 @@ def test_runs_saved_in_each_released_format_still_open(folder):
     for name in loaded.exported:
         table = getattr(loaded, name).reset_index()
         pd.testing.assert_frame_equal(table, pd.read_csv(folder / f"{name}.csv"), check_dtype=False)
-    assert loaded.plot().axes
+    assert all(getattr(loaded, draw)().axes for draw in loaded.pictures.values())
+    plt.close("all")
+    if (answers := answer(loaded)) is not None:
+        expected = pd.read_csv(folder / "answers.csv")
+        pd.testing.assert_frame_equal(answers, expected, check_dtype=False, atol=1e-4)
