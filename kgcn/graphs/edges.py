@@ -6,8 +6,9 @@
 __all__ = ['SOURCES', 'TARGETS', 'WEIGHTS', 'LENGTHS', 'ROW_NUMBERS', 'read_edge_table', 'end_columns', 'numerical_order',
            'numbered_pairs', 'from_table']
 
-# %% ../../nbs/720_edges.ipynb #04a049d5
+# %% ../../nbs/720_edges.ipynb #b84b4ae9
 from dataclasses import replace
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +16,7 @@ import numpy as np
 import pandas as pd
 
 from .graph import Graph, Indices
+from .limits import suffix
 from kgcn.graphs.tables import (
     Column,
     Table,
@@ -24,6 +26,7 @@ from kgcn.graphs.tables import (
     read_table,
     spelling,
     tidy,
+    whole,
     word,
 )
 from ..support import InputError
@@ -47,7 +50,13 @@ _NAMELIKE = {stem + mark for stem in _STEMS[1:] for mark in "12ab"} | {"parent",
 _HEADINGS = {*SOURCES, *TARGETS, "u", "v", "head", "tail", "start", "end", "citing", "cited"}
 _HEADINGS |= {"node", "node0", "id0", "neighbor", "neighbour", "follower", "followee", "tgt"}
 
-# %% ../../nbs/720_edges.ipynb #5913f047
+# %% ../../nbs/720_edges.ipynb #73555237
+def _counts_columns(table: Table) -> bool:
+    """Whether the first row is what pandas writes above unnamed columns."""
+    counted = [tidy(cell) for cell in table.cells.iloc[0]] == [str(i) for i in table.columns]
+    return counted and suffix(Path(table.name)) in (".csv", ".tsv")
+
+# %% ../../nbs/720_edges.ipynb #59efcbe7
 def _starts_with_header(table: Table) -> bool:
     """Whether a first row without the usual headings is a header."""
     first = [tidy(cell) for cell in table.cells.iloc[0]]
@@ -55,12 +64,16 @@ def _starts_with_header(table: Table) -> bool:
     numeric = [len(below) > 0 and all(map(is_number, below[i])) for i in table.columns]
     if len(first) > 2 and not first[0]:
         return True
-    if any(is_number(cell) and numbers for cell, numbers in zip(first[:2], numeric, strict=False)):
+    counts = _counts_columns(table) and not below.empty
+    numbers = any(is_number(cell) and n for cell, n in zip(first[:2], numeric, strict=False))
+    if numbers and not counts:
         return False
-    names = {spelling(name) for name in first[:2]}
+    names = {spelling(name) for name in first[:2]} | ({"2"} if counts else set())
     for rows in below, table.cells[101:]:
         if any(spelling(tidy(cell)) in names for i in (0, 1) for cell in rows[i].unique()):
             return False
+    if counts and not numbers:
+        return True
     if any(n and cell and not is_number(cell) for cell, n in zip(first, numeric, strict=True)):
         return True
     if len(_HEADINGS.intersection(map(word, first))) > 1:
@@ -72,7 +85,7 @@ def _starts_with_header(table: Table) -> bool:
         "its two names occur nowhere else. Say which with --header or --no-header."
     )
 
-# %% ../../nbs/720_edges.ipynb #c06cb0c2
+# %% ../../nbs/720_edges.ipynb #b47f22ae
 def read_edge_table(
     path: Path, header: bool | None, *chosen: Column, known: pd.Index | None = None
 ) -> Table:
@@ -99,6 +112,9 @@ def read_edge_table(
         if known is not None and (locate(first[:2], known) >= 0).any():
             return table
         header = _starts_with_header(table)
+        if _counts_columns(table) and not header:
+            note = f"took the first row ({listing(first)}) for an edge (if it is not, use --header)"
+            return table.with_note(note)
     return table.with_header() if header else table
 
 # %% ../../nbs/720_edges.ipynb #04b5c405
@@ -113,7 +129,7 @@ def _check_not_matrix(table: Table) -> None:
                 "Market or .npz file. If it is a list of edges, use --source and --target."
             )
 
-# %% ../../nbs/720_edges.ipynb #aa589ab5
+# %% ../../nbs/720_edges.ipynb #0d7db7b6
 def end_columns(table: Table, source: Column, target: Column, *taken: int | None) -> list[int]:
     """The columns of an edge's ends: those chosen or so headed, or else the first two free."""
     ends = [table.choose(source, "--source", SOURCES), table.choose(target, "--target", TARGETS)]
@@ -125,6 +141,7 @@ def end_columns(table: Table, source: Column, target: Column, *taken: int | None
     if len(free) > 2 and free[0] in table.headed(ROW_NUMBERS):
         free = free[1:]
     doubtful = len(free) < 2 or not set(found) <= set(free[:2]) or len(found) == 2
+    doubtful |= len(found) == 1 and len(free) > 1 and free[1] != free[0] + 1
     if len(free) > 2:  # the first column may number or date the rows
         first, second, third = ([str(c) for c in table.cells[i][:1000]] for i in free[:3])
         shared = set(second).intersection(third)
@@ -149,7 +166,17 @@ def numerical_order(names: list[Any]) -> Indices | None:
         return np.array([int(name) for name in names]).argsort(kind="stable")
     return None
 
-# %% ../../nbs/720_edges.ipynb #b7ba9520
+# %% ../../nbs/720_edges.ipynb #c50c148a
+def _one_column_of_floats(codes: Any, names: list[str]) -> bool:
+    """Whether one end is always written like `7.0`, and the other like `7`."""
+    if len(codes) == 0 or sum(whole(names[code]) != names[code] for code in codes[:2]) != 1:
+        return False
+    floats = np.array([whole(name) != name for name in names])[codes].reshape(-1, 2)
+    return (
+        bool((floats == floats[0]).all()) and numerical_order(list(map(whole, names))) is not None
+    )
+
+# %% ../../nbs/720_edges.ipynb #70f1d2ef
 def numbered_pairs(table: Table, ends: list[int]) -> tuple[Indices, pd.Index]:
     """Each row's two positions among the distinct names, and those names."""
     columns = table.cells[ends]
@@ -158,6 +185,7 @@ def numbered_pairs(table: Table, ends: list[int]) -> tuple[Indices, pd.Index]:
     names = distinct.tolist()
     if table.unit == "line":
         names = [tidy(name) for name in names]
+        names = list(map(whole, names)) if _one_column_of_floats(codes, names) else names
         if names != distinct.tolist() or not "".join(names).isascii():
             merged, plain = pd.factorize(np.array([spelling(name) for name in names], dtype=object))
             given, firsts = set(names), np.unique(merged, return_index=True)[1]
@@ -173,7 +201,7 @@ def numbered_pairs(table: Table, ends: list[int]) -> tuple[Indices, pd.Index]:
         codes, nodes = order.argsort()[codes], nodes[order]
     return codes.reshape(-1, 2).astype(np.int64, copy=False), nodes
 
-# %% ../../nbs/720_edges.ipynb #8a092396
+# %% ../../nbs/720_edges.ipynb #9cd5384c
 def from_table(
     table: Table,
     source: Column = None,
@@ -212,6 +240,9 @@ def from_table(
     names = nodes.tolist() if table.unit == "line" else []
     if broken := [name for name in names if "\n" in name]:
         notes += (f"a quoted name runs over several lines: {broken[0][:60]!r}",)
+    odd = list(islice((name for name in names if not name.lstrip("-").isdecimal()), 6))
+    if 0 < len(odd) <= min(5, len(names) / 3):
+        notes += (f"most names are whole numbers, but not {listing(odd)}",)
     if tags := [name for name in names if name[0] in "#%"]:
         notes += (f"read {listing(tags, 3)} as names (a comment has a space after its mark)",)
     return Graph.from_edges(pairs, nodes, notes=notes, **fields)

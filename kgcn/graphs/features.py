@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['GAPS', 'table_features', 'as_matrix', 'listed_features', 'align_features']
 
-# %% ../../nbs/722_features.ipynb #8f7b5219
+# %% ../../nbs/722_features.ipynb #44d20ca2
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import Any, cast
@@ -15,7 +15,7 @@ import pandas as pd
 import scipy.sparse as sp
 
 from .graph import Graph
-from .tables import Table, is_number, listing, spelling
+from .tables import Table, is_number, listing, spelling, unadorned
 from ..support import InputError
 
 # %% ../../nbs/722_features.ipynb #153da044
@@ -31,11 +31,11 @@ def _index(names: Iterable[Any]) -> pd.Index:
 def _ones(rows: Any, columns: Any, shape: tuple[int, int]) -> Any:
     return sp.csr_array((np.ones(len(rows), bool), (rows, columns)), shape=shape)
 
-# %% ../../nbs/722_features.ipynb #ad5cff8f
+# %% ../../nbs/722_features.ipynb #b3cdbd92
 def _holds_numbers(cells: pd.Series[Any]) -> bool:
     if cells.dtype.kind in "biuf":
         return True
-    texts = [str(cell).strip().lower() for cell in cells[:200]]
+    texts = [unadorned(cell) for cell in cells[:200]]
     votes = [is_number(t) or t in ("true", "false") for t in texts if t not in GAPS]
     return 2 * sum(votes) >= len(votes) if votes else any(map(is_number, map(str, cells)))
 
@@ -86,7 +86,7 @@ def as_matrix(values: Any, origin: str) -> Any:
         raise InputError(f"The features in {origin} must be a matrix, not of shape {matrix.shape}.")
     return matrix[:, None] if matrix.ndim == 1 else matrix
 
-# %% ../../nbs/722_features.ipynb #ff9bc203
+# %% ../../nbs/722_features.ipynb #de442157
 def listed_features(rows: list[Any], origin: str, from_file: bool) -> tuple[Any, pd.Index | None]:
     """A matrix from one list for each node, and its columns' names if the lists hold ids."""
     rows = [[row] if np.isscalar(row) else row for row in rows]
@@ -100,6 +100,8 @@ def listed_features(rows: list[Any], origin: str, from_file: bool) -> tuple[Any,
     ids = kind == "string" or (kind == "integer" and all(len(set(r)) == len(r) for r in rows))
     if len(set(sizes)) == 1 and not ids:
         return as_matrix(rows, origin), None
+    if kind in ("floating", "mixed-integer-float") and all(item % 1 == 0 for item in items):
+        kind, items = "integer", [int(item) for item in items]
     if kind != "string" and (kind != "integer" or min(items) < 0):
         raise InputError(
             f"The feature ids in {origin} must be all text, or all whole numbers from 0."

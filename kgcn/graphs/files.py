@@ -60,7 +60,7 @@ def _refuse(path: Path, **options: object) -> None:
     if given := [f"--{name}" for name, value in options.items() if value is not None]:
         raise InputError(f"{path.name} is not a table of edges, so leave out {listing(given)}.")
 
-# %% ../../nbs/735_files.ipynb #be2832f7
+# %% ../../nbs/735_files.ipynb #2af9566d
 def read_graph(
     path: File,
     features: File | None = None,
@@ -87,7 +87,8 @@ def read_graph(
     elif form == "network":
         _refuse(path, header=header, source=source, target=target)
         attribute, label_column = (label_column, None) if labels is None else (None, label_column)
-        graph = from_networkx(read_network(path), weight, length, attribute, **fields)
+        network, notes = read_network(path)
+        graph = from_networkx(network, weight, length, attribute, notes=notes, **fields)
     else:
         _refuse(path, header=header, source=source, target=target, weight=weight, length=length)
         graph = read_npz(path) if form == "archive" else read_matrix(path)

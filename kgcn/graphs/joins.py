@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['NODES', 'LABELS', 'classes', 'attach']
 
-# %% ../../nbs/725_joins.ipynb #65d1e83d
+# %% ../../nbs/725_joins.ipynb #f09e9a0e
 import json
 import re
 from collections import Counter
@@ -33,6 +33,7 @@ from kgcn.graphs.tables import (
     read_table,
     spelling,
     tidy,
+    whole,
     word,
 )
 from ..support import InputError
@@ -62,16 +63,16 @@ class _Wanted:
     hidden: int | None = None  # a column that must not be among the features
     answers: _Rows | None = None  # the labels, of which no feature may be a copy
 
-# %% ../../nbs/725_joins.ipynb #e5ac4673
+# %% ../../nbs/725_joins.ipynb #7dcd26ad
 def classes(values: Iterable[Any]) -> pd.Categorical[Any]:
     """Labels as categories. Empty ones are missing, and whole numbers are integers."""
     plain = [value.item() if getattr(value, "ndim", None) == 0 else value for value in values]
     codes, distinct = pd.factorize(np.fromiter(plain, object, len(plain)))
     kinds = [spelling(kind) or None if isinstance(kind, str) else kind for kind in distinct]
     if all(
-        kind is None or re.fullmatch(r"-?(0|[1-9]\d{0,17})(\.0*)?", str(kind)) for kind in kinds
+        kind is None or re.fullmatch(r"-?(0|[1-9]\d{0,17})(\.0*)?", whole(kind)) for kind in kinds
     ):
-        kinds = [None if kind is None else int(str(kind).partition(".")[0]) for kind in kinds]
+        kinds = [None if kind is None else int(whole(kind).partition(".")[0]) for kind in kinds]
     tidied = pd.Categorical(np.fromiter([*kinds, None], object, len(kinds) + 1))
     return tidied.rename_categories(pd.Index(tidied.categories.tolist(), tupleize_cols=False))[
         codes
@@ -157,18 +158,21 @@ def _label_column(table: Table, names: int | None, chosen: Column) -> int:
         f"{listing(map(table.title, table.columns), 20)}. Choose with --label-column."
     )
 
-# %% ../../nbs/725_joins.ipynb #960e69e3
+# %% ../../nbs/725_joins.ipynb #fb4f39b1
 def _copies(table: Table, names: list[Any], answers: _Rows, nodes: pd.Index) -> list[int]:
-    """The columns that give every labelled node its label, if the labels are text."""
-    if answers.values.categories.dtype.kind in "iuf" or len(names) != len(table.cells):
+    """The columns that give every labelled node its label. Numbers must be headed like labels."""
+    numbered = answers.values.categories.dtype.kind in "iuf"
+    suspects = table.headed(LABELS) if numbered else table.columns
+    if not suspects or len(names) != len(table.cells):
         return []
     known = dict(zip(map(spelling, answers.names or nodes), answers.values, strict=False))
     labels = {row: known.get(spelling(name)) for row, name in enumerate(names)}
-    given = [(row, str(label)) for row, label in labels.items() if pd.notna(label)]
+    given = [(row, whole(label)) for row, label in labels.items() if pd.notna(label)]
+    cells = table.cells.to_numpy()
     return [
         column
-        for column, cells in enumerate(table.cells.to_numpy().T)
-        if given and all(spelling(cells[row]) == label for row, label in given)
+        for column in suspects
+        if given and all(whole(cells[row, column]) == label for row, label in given)
     ]
 
 # %% ../../nbs/725_joins.ipynb #c75948a8
@@ -216,7 +220,7 @@ def _table_rows(
         notes += (f"took labels from {table.title(labels)}",)
     return _Rows(table.name, classes(values), names, notes, labels)
 
-# %% ../../nbs/725_joins.ipynb #6b3d8a2e
+# %% ../../nbs/725_joins.ipynb #e92a17c4
 def _rows(data: Any, want: _Wanted) -> _Rows:
     """The features or the labels in a file or a Python object."""
     nodes, kind = want.nodes, want.kind
@@ -228,7 +232,7 @@ def _rows(data: Any, want: _Wanted) -> _Rows:
             data = read_array(path)
         elif suffix(path) == ".json":
             with reading(path, RecursionError):
-                data = json.loads(text(path), object_pairs_hook=_distinct_keys)
+                data = json.loads(text(path)[0], object_pairs_hook=_distinct_keys)
         else:
             return _table_rows(_node_table(path, nodes, want.node_column, want.label_column), want)
     if isinstance(data, pd.DataFrame | pd.Series):

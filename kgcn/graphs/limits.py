@@ -5,8 +5,9 @@
 # %% auto #0
 __all__ = ['MAX_BYTES', 'check_limit', 'check_size', 'reading', 'content', 'opening', 'text', 'suffix', 'provenance']
 
-# %% ../../nbs/705_limits.ipynb #9aab7c68
+# %% ../../nbs/705_limits.ipynb #1b912853
 import gzip
+import re
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -14,6 +15,8 @@ from io import BytesIO
 from pathlib import Path
 from typing import Any
 from zipfile import BadZipFile
+
+from bs4.dammit import EncodingDetector, UnicodeDammit
 
 from ..support import InputError, sha256
 
@@ -31,7 +34,7 @@ def check_size(path: Path, size: int) -> None:
     """Refuse a file that decompresses to `size` bytes, if that is too many."""
     check_limit(size, MAX_BYTES, f"bytes in {path.name} once decompressed")
 
-# %% ../../nbs/705_limits.ipynb #ce5d1058
+# %% ../../nbs/705_limits.ipynb #84d60d65
 @contextmanager
 def reading(path: Path, *also: type[Exception]) -> Iterator[None]:
     """Report a library's failure to read `path` as bad input."""
@@ -49,12 +52,6 @@ def reading(path: Path, *also: type[Exception]) -> Iterator[None]:
         yield
     except InputError:
         raise
-    except UnicodeDecodeError as problem:
-        line = problem.object.count(b"\n", 0, problem.start) + 1
-        raise InputError(
-            f"Line {line} of {path.name} is not UTF-8 text. Save the file as UTF-8 "
-            '(in a spreadsheet, as "CSV UTF-8").'
-        ) from problem
     except OSError as problem:
         raise InputError(f"Cannot read {path}: {problem.strerror or problem}.") from problem
     except damaged as problem:
@@ -81,10 +78,20 @@ def opening(path: Path) -> bytes:
     ):
         return file.read(4096)
 
-# %% ../../nbs/705_limits.ipynb #6d912599
-def text(path: Path) -> str:
-    """A file's text."""
-    return content(path).decode("utf-8-sig")
+# %% ../../nbs/705_limits.ipynb #2ac125f6
+def text(path: Path) -> tuple[str, tuple[str, ...]]:
+    """A file's text, and a note if its encoding was guessed."""
+    data = content(path) or b"\n"
+    declared = EncodingDetector.find_declared_encoding(data)  # as XML does
+    decoded = UnicodeDammit(data, user_encodings=["utf-8", declared or "utf-8", "windows-1252"])
+    body, encoding = decoded.unicode_markup or "", decoded.original_encoding or ""
+    guessed = not encoding.startswith("utf")
+    binary = guessed and re.search(r"[\0-\x08]", body[:4096])
+    if binary or (decoded.contains_replacement_characters and body):
+        raise InputError(f"{path.name} is not text in a known encoding. Save it as UTF-8 text.")
+    if not guessed or not (found := re.search(r"\w{0,20}[^\0-\x7f]\w{0,20}", body)):
+        return body, ()
+    return body, (f"read {path.name} as {encoding} (if {found[0]!r} is wrong, save it as UTF-8)",)
 
 # %% ../../nbs/705_limits.ipynb #40c1b6bd
 def suffix(path: Path) -> str:

@@ -5,10 +5,9 @@
 # %% auto #0
 __all__ = ['from_networkx', 'read_network']
 
-# %% ../../nbs/730_networks.ipynb #95b44805
+# %% ../../nbs/730_networks.ipynb #c7026237
 import re
 from collections.abc import Mapping, Sequence
-from io import BytesIO
 from pathlib import Path
 from typing import Any
 from xml.etree.ElementTree import ParseError
@@ -20,7 +19,7 @@ import pandas as pd
 from .edges import LENGTHS, WEIGHTS
 from .graph import Graph
 from .joins import classes
-from .limits import content, reading, suffix, text
+from .limits import reading, suffix, text
 from .tables import Column, listing, word
 from ..support import InputError
 
@@ -51,7 +50,7 @@ def _could_be_classes(values: list[Any]) -> bool:
     kinds, known = labels.categories, (labels.codes >= 0).sum()
     return kinds.dtype.kind != "f" and 0 < len(kinds) <= max(known * 0.9, 3)
 
-# %% ../../nbs/730_networks.ipynb #bc0676d3
+# %% ../../nbs/730_networks.ipynb #075c8942
 def from_networkx(
     network: Any, weight: Column = None, length: Column = None, label: Column = None, **fields: Any
 ) -> Graph:
@@ -76,7 +75,7 @@ def from_networkx(
     usual = ["class", "label", "y", "category", "community", "group", "value"]
     likely = {k: v for k, v in on_nodes.items() if word(k) in usual and _could_be_classes(v)}
     labels = _pick(likely if label is None else on_nodes, label, "--label-column", usual)
-    notes = []
+    notes = list(fields.pop("notes", ()))
     if labels is not None:
         fields["labels"] = classes(on_nodes[labels])
         notes.append(f"took labels from the node attribute {labels}")
@@ -100,20 +99,20 @@ def from_networkx(
     nodes = pd.Index(list(position), tupleize_cols=False)
     return Graph.from_edges(pairs, nodes, notes=tuple(notes), **fields)
 
-# %% ../../nbs/730_networks.ipynb #f2047107
-def read_network(path: Path) -> Any:
-    """Read GraphML, GML or the edge list that `networkx.write_edgelist` writes."""
+# %% ../../nbs/730_networks.ipynb #fe6a190d
+def read_network(path: Path) -> tuple[Any, tuple[str, ...]]:
+    """Read GraphML, GML or the edge list that `networkx.write_edgelist` writes, with any notes."""
     with reading(path, nx.NetworkXError, ParseError, TypeError, AttributeError, RecursionError):
+        body, notes = text(path)
         if suffix(path) in (".graphml", ".xml"):
-            return nx.read_graphml(BytesIO(content(path).lstrip()), force_multigraph=True)
+            return nx.parse_graphml(body.lstrip(), force_multigraph=True), notes
         if suffix(path) != ".gml":
-            lines = text(path).splitlines()
-            return nx.parse_edgelist(lines, create_using=nx.MultiGraph)
-        gml = text(path)
-        if not re.search(r"\bmultigraph\s+1", gml):  # networkx would refuse a repeated edge
-            gml = re.sub(r"\bgraph\s*\[", r"\g<0> multigraph 1 ", gml, count=1)
-        network = nx.parse_gml(gml, label="id")
+            return nx.parse_edgelist(body.splitlines(), create_using=nx.MultiGraph), notes
+        if not re.search(r"\bmultigraph\s+1", body):  # networkx would refuse a repeated edge
+            body = re.sub(r"\bgraph\s*\[", r"\g<0> multigraph 1 ", body, count=1)
+        network = nx.parse_gml(body, label="id")
     names = [str(data["label"]) for data in network.nodes.values() if "label" in data]
     if len(set(names)) < len(network):
-        return nx.relabel_nodes(network, str)
-    return nx.relabel_nodes(network, {n: str(d.pop("label")) for n, d in network.nodes.items()})
+        return nx.relabel_nodes(network, str), notes
+    labels = {node: str(data.pop("label")) for node, data in network.nodes.items()}
+    return nx.relabel_nodes(network, labels), notes

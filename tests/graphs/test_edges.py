@@ -21,6 +21,12 @@ def named(graph):
         ("root,1\n1,2\n", ["root 1", "1 2"]),
         ("0 1\n2 3\n", ["0 1", "2 3"]),
         ("a b\n", ["a b"]),
+        ("0,1\na,b\nc,d\n", ["a b", "c d"]),
+        ("0,1,2\na,b,0.5\n", ["a b"]),
+        ("0,1\n2,3\n", ["0 1", "2 3"]),
+        ("0,1\na,1\n", ["0 1", "1 a"]),
+        ("from,to\n1,2.0\n2,3.0\n", ["1 2", "2 3"]),
+        ("from,to\n1,1.0\n1.0,2\n", ["1 1.0", "1.0 2"]),
         (",0,1\n0,a,b\n1,b,c\n", ["a b", "b c"]),
         ("year,to,from\n1999,b,a\n", ["a b"]),
         ("0 1 1\n0 2 1\n0 3 1\n0 4 1\n", ["0 1", "0 2", "0 3", "0 4"]),
@@ -37,6 +43,23 @@ def test_a_first_row_that_could_be_either_needs_an_option(write):
     assert named(read_graph(path, header=True)) == ["cy di"]
     assert named(read_graph(path, header=False)) == ["ann bob", "cy di"]
     assert named(read_graph(write("from,to\na,b\n"), header=False)) == ["from to", "a b"]
+
+
+def test_the_header_of_pandas_above_numbers_is_never_passed_over(write):
+    with pytest.raises(InputError, match="--header or --no-header"):
+        read_graph(write("0,1\n501,502\n"))
+    assert "(0, 1) for an edge (if it is not, use --header)" in repr(
+        read_graph(write("0,1\n1,5\n"))
+    )
+
+
+def test_a_stray_name_among_numbers_is_pointed_out(write):
+    assert "but not NaN" in repr(read_graph(write("from,to\n1,2\n2,3\n3,NaN\n")))
+
+
+def test_a_missing_end_is_not_made_up_from_another_column(write):
+    with pytest.raises(InputError, match="--source and --target"):
+        read_graph(write("target,weight,since\na,1,1999\nb,2,2001\n"))
 
 
 def test_a_further_column_is_used_only_if_headed_or_chosen(write):

@@ -41,6 +41,16 @@ def test_a_copy_of_the_labels_is_not_a_feature(featured, labels):
     assert "did not use coat" in repr(graph)
 
 
+def test_a_copy_of_numbered_labels_is_not_a_feature(featured):
+    graph = featured("node,age,group\na,3,1\nb,5,0.0\nc,2,\n", labels={"a": 1, "b": 0})
+    assert list(graph.feature_names) == ["age"]
+
+
+def test_numbers_as_a_spreadsheet_shows_them(featured):
+    graph = featured('id,p,q\na,"$1,200.50",25%\nb,($3.00),-50%\nc,$0.25,12.5%\n')
+    assert dense(graph) == [[1200.5, 0.25], [-3, -0.5], [0.25, 0.125]]
+
+
 def test_large_ids_take_one_column_each(featured):
     assert dense(featured('{"a": [99999999999999999999], "b": [1], "c": [1, 7]}')) == [
         [0, 0, 1],

@@ -32,6 +32,7 @@ def labelled(graph):
         "1.5,0\n2,1\n3,0\n",
         "p,q\n1.5,0\n2,1\n3,0\n",
         "0,1\n1.5,0\n2,1\n3,0\n",
+        "node,p,q\nc,$3.00,0%\na,$1.50,0%\nb,$2.00,100%\n",
     ],
 )
 def test_feature_tables(write, text):
@@ -83,6 +84,8 @@ def test_labels_join_integer_nodes_by_name(write):
         np.array([9, np.nan, 10]),
         write('{"2": 10, "0": 9}', "y.json"),
     ]
+    forms += [write("id,y\n2.0,10\n0.0,9\n", "floats.csv")]
+    forms += [write("2.000000e+00 1.000000e+01\n0.000000e+00 9.000000e+00\n", "numpy.txt")]
     forms += [pd.DataFrame({"paper": [2, 0], "topic": [10, 9]})]
     for form in forms:
         graph = attach(NUMBERED, labels=form)

@@ -23,10 +23,32 @@ def test_a_cut_off_download_is_refused(write):
         read_graph(write(gzip.compress(b"1 2\n2 3\n" * 9999)[:-9], "a.gz"))
 
 
-@pytest.mark.parametrize("encoding", ["utf-16", "utf-16-le", "cp1252"])
-def test_other_encodings_are_refused(write, encoding):
+FORMS = {
+    "a.csv": "from,to\r\nZürich,Š€\r\n",
+    "a.gml": 'graph [ node [id 0 label "Zürich"] node [id 1 label "Š€"] edge [source 0 target 1] ]',
+    "a.graphml": '<?xml version="1.0" encoding="{}"?><graphml xmlns="http://graphml.graphdrawing.org'
+    '/xmlns"><graph><edge source="Zürich" target="Š€"/></graph></graphml>',
+}
+
+
+@pytest.mark.parametrize("name", FORMS)
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252"])
+def test_text_as_windows_saves_it(write, name, encoding):
+    labels = write('{"Š€": "grün", "Zürich": "blau"}'.encode(encoding), "labels.json")
+    graph = read_graph(write(FORMS[name].format(encoding).encode(encoding), name), labels=labels)
+    assert (list(graph.nodes), list(graph.labels)) == (["Zürich", "Š€"], ["blau", "grün"])
+    assert ("if 'Zürich' is wrong" in repr(graph)) == (encoding == "cp1252")
+
+
+def test_xml_declares_its_encoding(write):
+    text = FORMS["a.graphml"].format("iso-8859-5").replace("Zürich", "Омск").replace("Š€", "Уфа")
+    assert list(read_graph(write(text.encode("iso-8859-5"), "a.graphml")).nodes) == ["Омск", "Уфа"]
+
+
+@pytest.mark.parametrize("data", ["a,b\n".encode("utf-16-le"), b"PK\3\4\0\0\x81\x8d\xff" * 9])
+def test_what_is_not_text_is_refused(write, data):
     with pytest.raises(InputError, match="UTF-8"):
-        read_graph(write("from,to\nZürich,Bern\n".encode(encoding)))
+        read_graph(write(data))
 
 
 def test_the_limit_is_on_the_decompressed_size(write, monkeypatch):
