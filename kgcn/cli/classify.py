@@ -11,7 +11,7 @@ from pathlib import Path
 import kgcn
 from .options import OUTPUT, READING, Output, Reading
 
-# %% ../../nbs/908_classify_command.ipynb #b296a1ff
+# %% ../../nbs/908_classify_command.ipynb #ec84728b
 def classify(
     graph: str,
     /,
@@ -29,8 +29,10 @@ def classify(
 ) -> None:
     """Predict a class for every node, and measure the accuracy on held-out labels.
 
-    Examples: `kgcn classify cora_ml --space H32xS32` or
-    `kgcn classify edges.csv --features features.csv --labels labels.csv --out run`
+    For example:
+
+      kgcn classify cora_ml --space H32xS32
+      kgcn classify edges.csv --features features.csv --labels labels.csv --out run
 
     Args:
         graph: A file, or the name of a data set.

@@ -5,15 +5,18 @@
 # %% auto #0
 __all__ = ['embed']
 
-# %% ../../nbs/910_embed_command.ipynb #0f12c92f
+# %% ../../nbs/910_embed_command.ipynb #bde607e5
+from pathlib import Path
+
 import kgcn
 from .options import OUTPUT, READING, Output, Reading
 
-# %% ../../nbs/910_embed_command.ipynb #88428917
+# %% ../../nbs/910_embed_command.ipynb #87bd9c24
 def embed(
     graph: str,
     /,
     *,
+    labels: Path | None = None,
     space: str = "auto",
     dim: int | None = None,
     objective: str | None = None,
@@ -25,10 +28,14 @@ def embed(
 ) -> None:
     """Find coordinates whose distances match the graph's.
 
-    Examples: `kgcn embed tree --space H2 --out run` or `kgcn embed edges.csv --dim 6`
+    For example:
+
+      kgcn embed tree --space H2 --out run
+      kgcn embed edges.csv --dim 6 --labels labels.csv --out run
 
     Args:
         graph: A file, or the name of a data set.
+        labels: A file of classes, which only colour the plot.
         space: Such as H10, S5xS5, E10 or K2^5. `auto` tries several and keeps the best.
         dim: The dimension for `auto`. By default, 10.
         objective: What to lower: `distortion` or `relative-error`.
@@ -37,7 +44,7 @@ def embed(
         seed: Draws the start.
     """
     output.check(kgcn.Embedding)
-    found = reading.read(graph)
+    found = reading.read(graph, labels=labels)
     output.deliver(
         kgcn.embed(
             found, space, dim=dim, recipe=recipe, seed=seed, epochs=epochs, objective=objective

@@ -12,12 +12,13 @@ from typing import Any
 import kgcn
 from .options import OUTPUT, READING, Output, Reading
 
-# %% ../../nbs/915_link_command.ipynb #f6a068f7
+# %% ../../nbs/915_link_command.ipynb #21df987e
 def link(
     graph: str,
     /,
     *,
     features: Path | None = None,
+    labels: Path | None = None,
     space: str = "H16",
     recipe: str = "tuned",
     layer: str | None = None,
@@ -31,11 +32,16 @@ def link(
 ) -> None:
     """Learn which nodes are linked, and measure the ROC-AUC on held-out edges.
 
-    Examples: `kgcn link airport --space H8xS8` or `kgcn link edges.csv --out run`
+    For example:
+
+      kgcn link airport --space H8xS8
+      kgcn link edges.csv --out run
+      kgcn predict run --node Zürich --top 5
 
     Args:
         graph: A file, or the name of a data set.
         features: A file of node features. None are needed.
+        labels: A file of classes, which only colour the plot.
         space: Such as H16, H8xS8, E16, K16 or H2^4.
         recipe: `paper` as in the poster, or `tuned`.
         layer: `hgcn` (the default), or `kappa` for the κ-GCN's layer.
@@ -50,6 +56,6 @@ def link(
     changes |= {"attention": attention or None, "evidence": False if geometry_only else None}
     output.deliver(
         kgcn.predict_links(
-            reading.read(graph, features), space, recipe=recipe, seed=seed, **changes
+            reading.read(graph, features, labels), space, recipe=recipe, seed=seed, **changes
         )
     )

@@ -16,7 +16,7 @@ from ..support import InputError
 lazy import kgcn.experiments.reproduce as tables
 lazy from ..experiments.trials import Runner
 
-# %% ../../nbs/935_reproduce_command.ipynb #77521b6e
+# %% ../../nbs/935_reproduce_command.ipynb #b991ead4
 def reproduce(
     *table: Annotated[str, Parameter(name="TABLE")],
     full: bool = False,
@@ -28,7 +28,10 @@ def reproduce(
     """Train the published models, and print our figures beside the published ones.
 
     Finished trials are kept, so an interrupted run resumes where it stopped.
-    Examples: `kgcn reproduce` or `kgcn reproduce table2 --full --out results`
+    For example:
+
+      kgcn reproduce
+      kgcn reproduce table2 --full --out results
 
     Args:
         table: The tables to make: table1, table2, table3, real-graphs, poster-links or
