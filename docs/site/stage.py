@@ -8,7 +8,7 @@ import shutil
 from pathlib import Path
 
 import nbformat
-from reference import command_page, module_page
+from public_names import command_page, module_page
 
 ROOT = Path(__file__).resolve().parents[2]
 SITE = ROOT / "_proc"
