@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['NonEdges', 'Pairs', 'EdgeSplit', 'keep_edges', 'split_edges']
 
-# %% ../../nbs/775_edge_splits.ipynb #a3e04356
+# %% ../../nbs/775_edge_splits.ipynb #c74c6706
 from dataclasses import dataclass, replace
 from typing import Self
 
@@ -13,14 +13,25 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .graph import Graph, Indices
-from ..support import InputError
+from ..support import InputError, compiled
 
 # %% ../../nbs/775_edge_splits.ipynb #7917fe06
 def _numbers(pairs: Indices) -> Indices:
     low, high = pairs.min(1), pairs.max(1)
     return np.asarray(high * (high - 1) // 2 + low)
 
-# %% ../../nbs/775_edge_splits.ipynb #db329149
+# %% ../../nbs/775_edge_splits.ipynb #14f02e07
+@compiled
+def _non_edges(before: Indices, ranks: Indices) -> Indices:
+    pairs, skipped = np.empty((len(ranks), 2), np.int64), np.searchsorted(before, ranks, "right")
+    for i in range(len(ranks)):
+        number = ranks[i] + skipped[i]
+        high = int(0.5 + np.sqrt(0.25 + 2 * number))
+        high -= high * (high - 1) // 2 > number  # the root can round up in a huge graph
+        pairs[i, 0], pairs[i, 1] = number - high * (high - 1) // 2, high
+    return pairs
+
+# %% ../../nbs/775_edge_splits.ipynb #3ded600d
 class NonEdges:
     """The pairs of distinct nodes that a graph does not join."""
 
@@ -29,10 +40,7 @@ class NonEdges:
         self.count = len(graph) * (len(graph) - 1) // 2 - len(graph.edges)
 
     def __getitem__(self, ranks: Indices) -> Indices:
-        numbers = ranks + np.searchsorted(self.before, ranks, side="right")
-        high = (0.5 + np.sqrt(0.25 + 2 * numbers)).astype(np.int64)
-        high -= high * (high - 1) // 2 > numbers  # the root can round up in a huge graph
-        return np.stack([numbers - high * (high - 1) // 2, high], 1)
+        return _non_edges(self.before, ranks)
 
     def draw(self, size: int, random: np.random.Generator) -> Indices:
         """Uniform draws, which may repeat. They come in order, which is faster to look up."""

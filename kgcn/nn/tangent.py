@@ -5,9 +5,10 @@
 # %% auto #0
 __all__ = ['gyrosums', 'gyroadd', 'squared_distances']
 
-# %% ../../nbs/260_tangent.ipynb #ba5091b8
+# %% ../../nbs/260_tangent.ipynb #ae19f786
 from functools import partial
 
+import numpy as np
 import torch
 from torch import Tensor
 
@@ -88,7 +89,7 @@ def _squared_distances(u: Tensor, k: Tensor, pairs: Tensor, space: Space) -> Ten
     stretch, cos2 = _stretch(m, k.double())
     return (4 * m * cos2 * stretch.square()).sum(-1).to(u.dtype)
 
-# %% ../../nbs/260_tangent.ipynb #1952610c
+# %% ../../nbs/260_tangent.ipynb #a5b23acd
 def squared_distances(u: Tensor, pairs: Tensor, space: Space) -> Tensor:
     """The squared distance from exp0(u[i]) to exp0(u[j]), for each column (i, j) of `pairs`."""
     if (
@@ -103,7 +104,7 @@ def squared_distances(u: Tensor, pairs: Tensor, space: Space) -> Tensor:
     k = space.curvatures.to(u.dtype)
     if not runs_on_cpu(u):
         return _squared_distances(u, k, pairs, space)
-    ends = pairs.long().contiguous().numpy()
+    ends = np.ascontiguousarray(pairs.numpy().T, np.int64)
     if ends.size and not 0 <= ends.min() <= ends.max() < len(u):  # the loop does not check
         raise InputError(f"A pair names a node outside 0 to {len(u) - 1}.")
     definition = partial(_squared_distances, pairs=pairs, space=space)

@@ -5,22 +5,20 @@
 # %% auto #0
 __all__ = ['Row', 'REACH', 'ANTIPODE', 'gyrosums', 'gyrosums_gradient', 'distances', 'distances_gradient']
 
-# %% ../../nbs/815_tangent_kernels.ipynb #a9ee48e9
-import math
-
+# %% ../../nbs/815_tangent_kernels.ipynb #e3c3bb94
 import numpy as np
 
-from .kernels import SMALL
+from .kernels import SMALL, arcs, sines
 from .sparse import Array
-from ..support import compiled
+from ..support import compiled, inlined
 
 # %% ../../nbs/815_tangent_kernels.ipynb #1e8608bf
 Row = int | np.uint64  # an unsigned index spares the check for negative ones
 REACH = 7.0  # the largest hyperbolic half angle
 ANTIPODE = 1 - 1e-10  # the largest sin² of a spherical half angle
 
-# %% ../../nbs/815_tangent_kernels.ipynb #8ed3ff25
-@compiled
+# %% ../../nbs/815_tangent_kernels.ipynb #4bb7e4a7
+@inlined
 def _dot(x: Array, i: Row, y: Array, j: Row, first: int, end: int) -> float:
     total = 0.0
     for column in range(np.uint64(first), np.uint64(end)):
@@ -28,120 +26,127 @@ def _dot(x: Array, i: Row, y: Array, j: Row, first: int, end: int) -> float:
     return float(total)
 
 
-@compiled
+@inlined
 def _add(out: Array, i: Row, scale: float, x: Array, j: Row, first: int, end: int) -> None:
     for column in range(np.uint64(first), np.uint64(end)):
         out[np.uint64(i), column] += scale * x[np.uint64(j), column]
 
-# %% ../../nbs/815_tangent_kernels.ipynb #33ad0001
+# %% ../../nbs/815_tangent_kernels.ipynb #f6f5a294
 @compiled
-def _halves(u: Array, k: Array, bounds: Array) -> Array:
-    out = np.empty((len(u), len(k), 3))
+def _lengths(u: Array, bounds: Array) -> Array:
+    out = np.empty((len(u), len(bounds) - 1))
     for i in range(len(u)):
-        for f in range(len(k)):
-            length2 = _dot(u, i, u, i, bounds[f], bounds[f + 1])
-            z = k[f] * length2
-            if abs(z) < SMALL:
-                ratio, cos = (
-                    1 - z / 6 * (1 - z / 20 * (1 - z / 42)),
-                    1 - z / 2 * (1 - z / 12 * (1 - z / 30)),
-                )
-            elif z > 0:
-                angle = math.sqrt(z)
-                ratio, cos = math.sin(angle) / angle, math.cos(angle)
-            else:
-                angle = math.sqrt(-z)
-                up = math.exp(min(angle, REACH))
-                ratio, cos = (up - 1 / up) / (2 * angle), (up + 1 / up) / 2
-            out[i, f, 0], out[i, f, 1], out[i, f, 2] = length2, ratio, cos
+        for f in range(out.shape[1]):
+            out[i, f] = _dot(u, i, u, i, bounds[f], bounds[f + 1])
     return out
 
-# %% ../../nbs/815_tangent_kernels.ipynb #0dc5d7b0
+
+def _halves(u: Array, k: Array, bounds: Array) -> Array:
+    length2 = _lengths(u, bounds)
+    parts = sines((length2 * k).ravel(), REACH).reshape(4, *length2.shape)
+    return np.concatenate([length2[None], parts])
+
+# %% ../../nbs/815_tangent_kernels.ipynb #40e19789
 @compiled
 def _halves_gradient(
-    u: Array, k: Array, bounds: Array, halves: Array, g: Array, for_u: Array, for_k: Array
+    u: Array, k: Array, bounds: Array, x: Array, g: Array, for_u: Array, for_k: Array
 ) -> None:
-    """Add to `for_u` and `for_k` what follows from `g`, the gradient of `halves`."""
-    for i in range(len(u)):
-        for f in range(len(k)):
-            length2, ratio, cos = halves[i, f, 0], halves[i, f, 1], halves[i, f, 2]
-            z = k[f] * length2
-            free = z > -(REACH**2)
-            slope = (
-                -1 / 6 + z / 60 - z * z / 1680 if abs(z) < SMALL else (cos * free - ratio) / (2 * z)
-            )
-            for_z = g[i, f, 1] * slope - g[i, f, 2] * ratio / 2 * free
+    """Add to `for_u` and `for_k` what follows from `g`, the gradient of the halves `x`."""
+    for f in range(len(k)):
+        total = 0.0
+        for i in range(len(u)):
+            for_z = g[i, f, 1] * x[3, i, f] + g[i, f, 2] * x[4, i, f]
             _add(for_u, i, 2 * (g[i, f, 0] + k[f] * for_z), u, i, bounds[f], bounds[f + 1])
-            for_k[f] += length2 * for_z
+            total += x[0, i, f] * for_z
+        for_k[f] += total
 
-# %% ../../nbs/815_tangent_kernels.ipynb #745d7aa8
+# %% ../../nbs/815_tangent_kernels.ipynb #1f13a5fc
 @compiled
-def _stretch(z: float) -> float:
-    if abs(z) < SMALL:
-        return 1 + z * (2 / 3 + z * (8 / 15 + z * 16 / 35))
-    sin, cos = math.sqrt(abs(z)), math.sqrt(1 - z)
-    return (math.asin(sin) if z > 0 else math.log(sin + cos)) / (sin * cos)
+def _chords(
+    u: Array, v: Array, x: Array, y: Array, rows: Array, columns: Array, sign: float, bounds: Array
+) -> Array:
+    """The dot product and m (2, factors, pairs) of sign * u[rows] and v[columns]."""
+    out = np.empty((2, len(bounds) - 1, len(rows)))
+    for pair in range(len(rows)):
+        i, j = np.uint64(rows[pair]), np.uint64(columns[pair])
+        for f in range(out.shape[1]):
+            dot = sign * _dot(u, i, v, j, bounds[f], bounds[f + 1])
+            a, b = x[1, i, f] * y[2, j, f], y[1, j, f] * x[2, i, f]
+            m = a * a * x[0, i, f] + b * b * y[0, j, f] + 2 * a * b * dot
+            out[0, f, pair], out[1, f, pair] = dot, 0.0 if m < 0 else m
+    return out
 
 
-@compiled
-def _stretch_slope(z: float, stretch: float) -> float:
-    if abs(z) < SMALL:
-        return 2 / 3 + z * (16 / 15 + z * 48 / 35)
-    return (z < ANTIPODE) * (1 - stretch * (1 - 2 * z)) / (2 * z * (1 - z))
-
-# %% ../../nbs/815_tangent_kernels.ipynb #8d5b07dd
-@compiled
-def _chord(x: Array, i: Row, y: Array, j: Row, f: int, dot: float) -> float:
-    a, b = x[i, f, 1] * y[j, f, 2], y[j, f, 1] * x[i, f, 2]
-    return float(max(a * a * x[i, f, 0] + b * b * y[j, f, 0] + 2 * a * b * dot, 0.0))
-
-
-@compiled
+@inlined
 def _chord_gradient(
     x: Array, i: Row, y: Array, j: Row, f: int, dot: float, g: float, for_x: Array, for_y: Array
 ) -> float:
     """Pass the gradient `g` of m on to `for_x` and `for_y`, and return that of `dot`."""
-    a, b = x[i, f, 1] * y[j, f, 2], y[j, f, 1] * x[i, f, 2]
-    for_a, for_b = 2 * g * (a * x[i, f, 0] + b * dot), 2 * g * (b * y[j, f, 0] + a * dot)
+    ratio, cos, other_ratio, other_cos = x[1, i, f], x[2, i, f], y[1, j, f], y[2, j, f]
+    a, b = ratio * other_cos, other_ratio * cos
+    for_a, for_b = 2 * g * (a * x[0, i, f] + b * dot), 2 * g * (b * y[0, j, f] + a * dot)
     for_x[i, f, 0] += g * a * a
-    for_x[i, f, 1] += for_a * y[j, f, 2]
-    for_x[i, f, 2] += for_b * y[j, f, 1]
+    for_x[i, f, 1] += for_a * other_cos
+    for_x[i, f, 2] += for_b * other_ratio
     for_y[j, f, 0] += g * b * b
-    for_y[j, f, 1] += for_b * x[i, f, 2]
-    for_y[j, f, 2] += for_a * x[i, f, 1]
+    for_y[j, f, 1] += for_b * cos
+    for_y[j, f, 2] += for_a * ratio
     return float(2 * g * a * b)
 
-# %% ../../nbs/815_tangent_kernels.ipynb #f11676a4
+# %% ../../nbs/815_tangent_kernels.ipynb #c7c55813
+def _stretches(m: Array, k: Array) -> tuple[Array, Array]:
+    """z and the stretch, for each of `m` (factors, pairs)."""
+    z = np.minimum(k[:, None] * m, ANTIPODE)
+    cos = np.sqrt(1 - z)
+    return z, arcs(z.ravel(), cos.ravel(), np.ones(z.size)).reshape(z.shape) / cos
+
+
+@inlined
+def _stretch_slope(z: float, stretch: float) -> float:
+    closed = (1 - stretch * (1 - 2 * z)) / (2 * z * (1 - z)) if z < ANTIPODE else 0.0
+    return 2 / 3 + z * (16 / 15 + z * (48 / 35)) if abs(z) < SMALL else closed
+
+# %% ../../nbs/815_tangent_kernels.ipynb #03b0b17d
 @compiled
-def gyrosums(
-    u: Array, v: Array, weights: Array, k: Array, starts: Array, columns: Array, bounds: Array
-) -> tuple[Array, Array, Array, Array]:
-    """`tangent.gyrosums`, the halves of `u` and `v`, and each term's dot product and stretch."""
-    x, y = _halves(u, k, bounds), _halves(v, k, bounds)
-    out, row, kept = (
-        np.empty_like(u),
-        np.empty((1, u.shape[1])),
-        np.empty((len(columns), len(k), 2)),
-    )
+def _sums(
+    u: Array,
+    v: Array,
+    scales: Array,
+    k: Array,
+    starts: Array,
+    columns: Array,
+    bounds: Array,
+    x: Array,
+    y: Array,
+    dots: Array,
+) -> Array:
+    out, row = np.empty_like(u), np.zeros((1, u.shape[1]))
     for i in range(len(u)):
-        row[:] = 0
         for f in range(len(k)):
-            first, end, ratio, cos, own = bounds[f], bounds[f + 1], x[i, f, 1], x[i, f, 2], 0.0
+            first, end, ratio, cos, own = bounds[f], bounds[f + 1], x[1, i, f], x[2, i, f], 0.0
             for entry in range(np.uint64(starts[i]), np.uint64(starts[i + 1])):
-                j = np.uint64(columns[entry])
-                dot = _dot(u, i, v, j, first, end)
-                stretch = _stretch(min(k[f] * _chord(x, i, y, j, f, dot), ANTIPODE))
-                scale, e = weights[entry] * stretch, y[j, f, 2]
-                beta = e * y[j, f, 1]
+                j, scale, dot = np.uint64(columns[entry]), scales[f, entry], dots[f, entry]
+                e = y[2, j, f]
+                beta = e * y[1, j, f]
                 own += scale * ratio * (cos * (2 * e * e - 1) - 2 * k[f] * beta * ratio * dot)
                 _add(row, 0, scale * beta, v, j, first, end)
-                kept[entry, f, 0], kept[entry, f, 1] = dot, stretch
-            _add(row, 0, own, u, i, first, end)
-        for column in range(u.shape[1]):
-            out[i, column] = row[0, column]
-    return out, x, y, kept
+            for c in range(np.uint64(first), np.uint64(end)):
+                out[i, c], row[0, c] = row[0, c] + own * u[i, c], 0.0
+    return out
 
-# %% ../../nbs/815_tangent_kernels.ipynb #b47c58c8
+# %% ../../nbs/815_tangent_kernels.ipynb #5658474c
+def gyrosums(
+    u: Array, v: Array, weights: Array, k: Array, starts: Array, columns: Array, bounds: Array
+) -> tuple[Array, ...]:
+    """`tangent.gyrosums`, the halves of `u` and `v`, and each term's chord and stretch."""
+    x, y = _halves(u, k, bounds), _halves(v, k, bounds)
+    rows = np.repeat(np.arange(len(u), dtype=columns.dtype), starts[1:] - starts[:-1])
+    chords = _chords(u, v, x, y, rows, columns, 1.0, bounds)
+    stretches = _stretches(chords[1], k)[1]
+    sums = _sums(u, v, weights * stretches, k, starts, columns, bounds, x, y, chords[0])
+    return sums, x, y, chords, stretches
+
+# %% ../../nbs/815_tangent_kernels.ipynb #82b42444
 @compiled
 def gyrosums_gradient(
     u: Array,
@@ -153,27 +158,29 @@ def gyrosums_gradient(
     bounds: Array,
     x: Array,
     y: Array,
-    kept: Array,
+    chords: Array,
+    stretches: Array,
     g: Array,
 ) -> tuple[Array, Array, Array, Array]:
     """The gradients of `u`, `v`, `weights` and `k`, given that of the result."""
     for_u, for_v, for_k = np.zeros(u.shape), np.zeros(v.shape), np.zeros(len(k))
-    for_x, for_y, for_weights = np.zeros_like(x), np.zeros_like(y), np.zeros_like(weights)
+    for_x, for_y = np.zeros((len(u), len(k), 3)), np.zeros((len(v), len(k), 3))
+    for_weights = np.zeros_like(weights)
     for i in range(len(u)):
-        if _dot(g, i, g, i, 0, u.shape[1]) == 0:
+        if starts[i + 1] > starts[i] + 1 and _dot(g, i, g, i, 0, u.shape[1]) == 0:
             continue
         for f in range(len(k)):
-            first, end, ratio, cos, own = bounds[f], bounds[f + 1], x[i, f, 1], x[i, f, 2], 0.0
+            first, end, ratio, cos, own = bounds[f], bounds[f + 1], x[1, i, f], x[2, i, f], 0.0
             along_u = _dot(g, i, u, i, first, end)
             for entry in range(np.uint64(starts[i]), np.uint64(starts[i + 1])):
-                j, dot, stretch = np.uint64(columns[entry]), kept[entry, f, 0], kept[entry, f, 1]
-                scale, sigma, e = weights[entry] * stretch, y[j, f, 1], y[j, f, 2]
+                j, stretch = np.uint64(columns[entry]), stretches[f, entry]
+                dot, m = chords[0, f, entry], chords[1, f, entry]
+                scale, sigma, e = weights[entry] * stretch, y[1, j, f], y[2, j, f]
                 beta, height, along_v = e * sigma, 2 * e * e - 1, _dot(g, i, v, j, first, end)
                 alpha = ratio * (cos * height - 2 * k[f] * beta * ratio * dot)
                 for_scale, for_alpha = alpha * along_u + beta * along_v, scale * along_u
                 for_product = -2 * for_alpha * ratio * ratio  # of k beta dot
                 for_beta = scale * along_v + for_product * k[f] * dot
-                m = _chord(x, i, y, j, f, dot)
                 for_z = (
                     for_scale * weights[entry] * _stretch_slope(min(k[f] * m, ANTIPODE), stretch)
                 )
@@ -195,40 +202,53 @@ def gyrosums_gradient(
     _halves_gradient(v, k, bounds, y, for_y, for_v, for_k)
     return for_u.astype(u.dtype), for_v.astype(u.dtype), for_weights, for_k.astype(u.dtype)
 
-# %% ../../nbs/815_tangent_kernels.ipynb #e9a1f92e
-@compiled
-def distances(u: Array, k: Array, pairs: Array, bounds: Array) -> tuple[Array, Array, Array]:
-    """`tangent.squared_distances`, the halves of `u`, and each pair's dot product and stretch."""
-    x, count = _halves(u, k, bounds), pairs.shape[1]
-    out, kept = np.zeros(count, u.dtype), np.empty((count, len(k), 2))
-    for pair in range(count):
-        i, j = np.uint64(pairs[0, pair]), np.uint64(pairs[1, pair])
-        for f in range(len(k)):
-            dot = -_dot(u, i, u, j, bounds[f], bounds[f + 1])
-            m = _chord(x, i, x, j, f, dot)
-            z = min(k[f] * m, ANTIPODE)
-            stretch = _stretch(z)
-            out[pair] += 4 * m * (1 - z) * stretch * stretch
-            kept[pair, f, 0], kept[pair, f, 1] = dot, stretch
-    return out, x, kept
+# %% ../../nbs/815_tangent_kernels.ipynb #4887c676
+def distances(u: Array, k: Array, pairs: Array, bounds: Array) -> tuple[Array, ...]:
+    """`tangent.squared_distances`, the halves of `u`, and each pair's chord, z and stretch."""
+    x = _halves(u, k, bounds)
+    chords = _chords(u, u, x, x, pairs[:, 0], pairs[:, 1], -1.0, bounds)
+    z, stretches = _stretches(chords[1], k)
+    return _squares(chords[1], z, stretches).astype(u.dtype), x, chords, z, stretches
 
-# %% ../../nbs/815_tangent_kernels.ipynb #051308a0
+
+@compiled
+def _squares(m: Array, z: Array, stretches: Array) -> Array:
+    out = np.zeros(m.shape[1])
+    for f in range(len(m)):
+        for pair in range(len(out)):
+            out[pair] += 4 * m[f, pair] * (1 - z[f, pair]) * stretches[f, pair] * stretches[f, pair]
+    return out
+
+# %% ../../nbs/815_tangent_kernels.ipynb #3db8f0a0
 @compiled
 def distances_gradient(
-    u: Array, k: Array, pairs: Array, bounds: Array, x: Array, kept: Array, g: Array
+    u: Array,
+    k: Array,
+    pairs: Array,
+    bounds: Array,
+    x: Array,
+    chords: Array,
+    zs: Array,
+    stretches: Array,
+    g: Array,
 ) -> tuple[Array, Array]:
     """The gradients of `u` and `k`, given that of the result."""
-    for_u, for_k, for_x = np.zeros(u.shape), np.zeros(len(k)), np.zeros_like(x)
+    for_u, for_k, for_m = np.zeros(u.shape), np.zeros(len(k)), np.empty_like(zs)
+    for_x = np.zeros((len(u), len(k), 3))
+    for f in range(len(k)):
+        total = 0.0
+        for pair in range(len(g)):
+            m, z, stretch = chords[1, f, pair], zs[f, pair], stretches[f, pair]
+            slope = stretch * (2 * (1 - z) * _stretch_slope(z, stretch) - stretch)
+            slope = slope if z < ANTIPODE else 0.0
+            for_m[f, pair] = 4 * g[pair] * ((1 - z) * stretch * stretch + z * slope)
+            total += 4 * g[pair] * m * m * slope
+        for_k[f] = total
     for pair in range(len(g)):
-        i, j = np.uint64(pairs[0, pair]), np.uint64(pairs[1, pair])
+        i, j = np.uint64(pairs[pair, 0]), np.uint64(pairs[pair, 1])
         for f in range(len(k)):
-            dot, stretch = kept[pair, f, 0], kept[pair, f, 1]
-            m = _chord(x, i, x, j, f, dot)
-            z = min(k[f] * m, ANTIPODE)
-            slope = (z < ANTIPODE) * stretch * (2 * (1 - z) * _stretch_slope(z, stretch) - stretch)
-            for_m = 4 * g[pair] * ((1 - z) * stretch * stretch + z * slope)
-            for_dot = _chord_gradient(x, i, x, j, f, dot, for_m, for_x, for_x)
-            for_k[f] += 4 * g[pair] * m * m * slope
+            dot, given = chords[0, f, pair], for_m[f, pair]
+            for_dot = _chord_gradient(x, i, x, j, f, dot, given, for_x, for_x)
             _add(for_u, i, -for_dot, u, j, bounds[f], bounds[f + 1])
             _add(for_u, j, -for_dot, u, i, bounds[f], bounds[f + 1])
     _halves_gradient(u, k, bounds, x, for_x, for_u, for_k)

@@ -5,8 +5,9 @@
 # %% auto #0
 __all__ = ['MAX_PAIRS', 'MIN_LANDMARKS', 'landmark_count', 'landmark_order', 'Pairs', 'distortion_loss', 'measure']
 
-# %% ../../nbs/330_distortion.ipynb #13344851
+# %% ../../nbs/330_distortion.ipynb #445ae86b
 from concurrent.futures import ThreadPoolExecutor
+from functools import reduce
 from typing import Any
 
 import numpy as np
@@ -66,7 +67,7 @@ class Pairs:
         self.count, self.mean, self.longest = count, float(total / count), float(longest)
         self.stiffness = torch.from_numpy(stiffness / count)  # how sharply the loss feels each node
 
-# %% ../../nbs/330_distortion.ipynb #4179eb90
+# %% ../../nbs/330_distortion.ipynb #b7087592
 def _sweep(x: Array, r: Array, k: Array, bounds: Array, pairs: Pairs, softness: float) -> list[Any]:
     """The mean loss, and its gradients in the coordinates `x`, the half factors `r` and `k`."""
     # Half the greatest possible distance, as an angle: in the ball, r = cosh²(radius / 2).
@@ -74,8 +75,8 @@ def _sweep(x: Array, r: Array, k: Array, bounds: Array, pairs: Pairs, softness: 
     halvings = np.ceil(np.log2((angles / LARGEST_ANGLE).clip(1))).astype(np.int64)
     real = np.float32 if angles.max() < 8 and r.min() > 1e-12 else np.float64
     n, width = len(x), len(pairs.tiles) * TILE
-    xs, rs = np.zeros((x.shape[1], width), real), np.ones((len(k), width), real)
-    xs[:, :n], rs[:, :n], ks = x.T / pairs.unit, r.T, (k * pairs.unit**2).astype(real)
+    xs, rs = np.zeros((x.shape[1], width), real), np.ones((len(k), width), np.float32)
+    xs[:, :n], rs[:, :n], ks = x.T / pairs.unit, r.T, (k * pairs.unit**2).astype(np.float32)
     shares = 1 if pairs.count < 2_000_000 else 4
 
     def share(number: int) -> list[Any]:
@@ -93,10 +94,11 @@ def _sweep(x: Array, r: Array, k: Array, bounds: Array, pairs: Pairs, softness: 
             parts = list(pool.map(share, range(shares)))
     else:
         parts = list(map(share, range(shares)))
-    loss, for_x, for_r, for_k = (np.sum(part, 0) / pairs.count for part in zip(*parts, strict=True))
+    totals = (reduce(np.add, part) for part in zip(*parts, strict=True))
+    loss, for_x, for_r, for_k = (total / pairs.count for total in totals)
     return [loss, for_x[:, :n].T / pairs.unit, for_r[:, :n].T, for_k * pairs.unit**2]
 
-# %% ../../nbs/330_distortion.ipynb #19404dbf
+# %% ../../nbs/330_distortion.ipynb #1c27abeb
 class _Loss(torch.autograd.Function):
     """The loss of ambient coordinates, by way of x = side / 2r and r = (1 + height) / 2."""
 
@@ -105,14 +107,14 @@ class _Loss(torch.autograd.Function):
         ctx: Any, ambient: Tensor, k: Tensor, space: Space, pairs: Pairs, softness: float
     ) -> Tensor:
         rows = ambient.detach().numpy()
-        r = ((1 + rows[:, space.dim : -1]) / 2).clip(1e-30)
+        r = ((1 + rows[:, space.dim : -1]) / 2).clip(1e-16)
         doubled = 2 * r.repeat(space.dims, 1)
         x = rows[:, : space.dim] / doubled
         loss, for_x, for_r, for_k = _sweep(x, r, k.detach().numpy(), space.bounds, pairs, softness)
         for_side = for_x / doubled
         for_height = for_r / 2 - np.add.reduceat(for_side * x, space.bounds[:-1], 1)
         ctx.gradients = np.hstack([for_side, for_height, np.zeros((len(x), 1))]), for_k
-        return ambient.new_tensor(loss)
+        return torch.from_numpy(np.array(loss))
 
     @staticmethod
     @once_differentiable

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['EmbeddingNetwork']
 
-# %% ../../nbs/335_embedding_network.ipynb #0c3a4406
+# %% ../../nbs/335_embedding_network.ipynb #090dfd01
 from collections.abc import Mapping
 from typing import Any
 
@@ -14,13 +14,12 @@ from torch import Tensor, nn
 
 from ..geometry.space import Space
 from ..graphs.graph import Graph
-from ..nn.layers import KappaGCNConv
-from ..nn.sparse import SparseMatrix
+from ..nn.layers import KappaGCNConv, aggregate
 from .distortion import Pairs, distortion_loss
 from .features import graph_adjacency
 from .training import PaperOptimizer
 
-# %% ../../nbs/335_embedding_network.ipynb #c140391f
+# %% ../../nbs/335_embedding_network.ipynb #9c84f52f
 class EmbeddingNetwork:
     """The model and training of the paper's section 4, in float64."""
 
@@ -28,14 +27,12 @@ class EmbeddingNetwork:
         n, hidden = len(graph), space.resized(recipe["hidden"])
         self.space, self.pairs = space, pairs
         self.softness = 1e-3 * (recipe["objective"] == "relative_error")
-        first = KappaGCNConv(n, hidden, activation=torch.relu if recipe["relu"] else None)
-        self.model = nn.ModuleList([first, KappaGCNConv(hidden.dim, space)]).double()
+        self.first, self.second = KappaGCNConv(n, hidden), KappaGCNConv(hidden.dim, space)
+        self.model, self.relu = nn.ModuleList([self.first, self.second]).double(), recipe["relu"]
         spherical = torch.tensor([factor.kind == "S" for factor in space.factors])
         space.set_curvatures(
             space.curvatures.masked_fill(spherical, (torch.pi / pairs.longest) ** 2)
         )
-        nodes = torch.arange(n)
-        self.x = SparseMatrix.from_sorted(nodes, nodes, torch.ones(n).double(), (n, n))
         self.a = graph_adjacency(graph, dtype=torch.float64)
         self.optimizer = PaperOptimizer(
             self.model, recipe["learning_rate"], recipe["curvature_rate"]
@@ -44,7 +41,8 @@ class EmbeddingNetwork:
 
     def tangents(self) -> Tensor:
         """The network's output, with a row for each of `pairs.order`."""
-        u: Tensor = self.model[1](self.model[0](self.x, self.a), self.a)
+        hidden = aggregate(self.a, self.first.weight, self.first.space)  # one-hot features times W
+        u: Tensor = self.second(hidden.relu() if self.relu else hidden, self.a)
         return u.index_select(0, self.pairs.order)
 
     def _loss(self) -> Tensor:

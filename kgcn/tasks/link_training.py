@@ -5,13 +5,12 @@
 # %% auto #0
 __all__ = ['roc_auc', 'LinkModel', 'LinkProblem']
 
-# %% ../../nbs/360_link_training.ipynb #492917f1
+# %% ../../nbs/360_link_training.ipynb #ccc21f9e
 from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 import torch
-import torch.nn.functional as F
 from numpy.typing import NDArray
 from torch import Tensor, nn
 
@@ -21,6 +20,7 @@ from ..graphs.graph import Graph
 from ..nn.hgcn import Encoder
 from ..nn.hgcn_heads import FermiDiracHead
 from ..nn.layers import KappaGCNConv
+from ..nn.losses import binary_cross_entropy
 from ..nn.sparse import Array, SparseMatrix
 from ..support import InputError, compiled
 from .features import graph_adjacency
@@ -89,7 +89,7 @@ def _without(
         new_starts[i + 1] = count
     return new_starts, new_columns[:count], new_values[:count]
 
-# %% ../../nbs/360_link_training.ipynb #477879b4
+# %% ../../nbs/360_link_training.ipynb #bc051f9b
 class LinkProblem:
     """A link model with its data, for the training loop."""
 
@@ -141,9 +141,7 @@ class LinkProblem:
 
     def _loss(self, a: SparseMatrix, pairs: Pairs) -> tuple[Tensor, Tensor]:
         logits = self.model(self.x, a, torch.from_numpy(pairs.ends.T))
-        return F.binary_cross_entropy_with_logits(
-            logits, torch.from_numpy(pairs.linked).float()
-        ), logits
+        return binary_cross_entropy(logits, pairs.linked), logits
 
     def step(self) -> float:
         """One step on some training edges, and as many non-edges."""

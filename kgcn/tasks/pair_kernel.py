@@ -5,19 +5,27 @@
 # %% auto #0
 __all__ = ['TILE', 'LARGEST_ANGLE', 'tile_gradient']
 
-# %% ../../nbs/820_pair_kernel.ipynb #b0defc62
+# %% ../../nbs/820_pair_kernel.ipynb #3330158a
 import math
+from typing import Any
 
 import numpy as np
 
 from ..nn.sparse import Array
 from ..support import compiled
 
-# %% ../../nbs/820_pair_kernel.ipynb #c839fd0a
-TILE = 256
+# %% ../../nbs/820_pair_kernel.ipynb #676f2afa
+TILE = 128
 LARGEST_ANGLE = 0.8  # after halving. The series below is then good to nine digits.
 
-# %% ../../nbs/820_pair_kernel.ipynb #e4cee152
+# %% ../../nbs/820_pair_kernel.ipynb #196fc49b
+@compiled
+def _rows(count: int, dtype: Any) -> Array:
+    spare = np.zeros((count + 1) * TILE, dtype)
+    skip = (64 - np.int64(spare.ctypes.data) % 64) // spare.itemsize
+    return spare[skip : skip + count * TILE].reshape(count, TILE)
+
+# %% ../../nbs/820_pair_kernel.ipynb #17d06f24
 @compiled
 def tile_gradient(
     x: Array,
@@ -34,16 +42,21 @@ def tile_gradient(
 ) -> float:
     """Return one tile's summed loss, and add its gradients to the last three arrays.
 
-    `x` is (dim, points) and `r` is (factors, points). The loss of a pair is the paper's, or
-    with a positive `softness`, the relative error with its corner rounded off.
+    `x` is (dim, points). `r` (factors, points) and `k` are float32. A pair's loss is the paper's,
+    or with a positive `softness`, the relative error with its corner rounded off.
     """
-    real, factors = x.dtype.type, len(k)
+    real, factors, dim = np.float32, len(k), len(x)
     zero, half, one, four, soft = real(0), real(0.5), real(1), real(4), real(softness)
-    xs, rs = x[:, first : first + TILE].copy(), r[:, first : first + TILE].copy()
-    for_xs, for_rs, bends = np.zeros_like(xs), np.zeros_like(rs), np.zeros(factors)
-    w, by_w, by_k = np.empty_like(rs), np.empty_like(rs), np.empty_like(rs)
-    line = np.empty(TILE, x.dtype)
-    cos, top, product, total = line.copy(), line.copy(), line.copy(), line.copy()
+    xs, steps, for_xs = _rows(dim, x.dtype), _rows(dim, real), _rows(dim, real)
+    rs, for_rs, bends = _rows(factors, real), _rows(factors, real), np.zeros(factors)
+    w, by_w, by_k = _rows(factors, real), _rows(factors, real), _rows(factors, real)
+    line, cos, top = _rows(1, real)[0], _rows(1, real)[0], _rows(1, real)[0]
+    product, total = _rows(1, real)[0], _rows(1, real)[0]
+    for j in range(TILE):
+        for axis in range(dim):
+            xs[axis, j] = x[axis, first + j]
+        for f in range(factors):
+            rs[f, j] = r[f, first + j]
     loss = 0.0
     for i in range(len(inverse)):
         for j in range(TILE):
@@ -55,7 +68,8 @@ def tile_gradient(
             for c in range(np.uint64(bounds[f]), np.uint64(bounds[f + 1])):
                 here = x[c, i]
                 for j in range(TILE):
-                    line[j] += (xs[c, j] - here) * (xs[c, j] - here)
+                    steps[c, j] = xs[c, j] - here
+                    line[j] += steps[c, j] * steps[c, j]
             for j in range(TILE):
                 w[f, j] = line[j] * (r_i * rs[f, j])
                 square = one - curvature * w[f, j]
@@ -108,9 +122,9 @@ def tile_gradient(
             for_r[f, i] += stretch / r_i
             bends[f] += bend
             for c in range(np.uint64(bounds[f]), np.uint64(bounds[f + 1])):
-                here, pull = x[c, i], zero
+                pull = zero
                 for j in range(TILE):
-                    force = line[j] * (xs[c, j] - here)
+                    force = line[j] * steps[c, j]
                     for_xs[c, j] += force
                     pull += force
                 for_x[c, i] -= pull
@@ -118,6 +132,6 @@ def tile_gradient(
         for_k[f] += bends[f]
         for j in range(TILE):
             for_r[f, first + j] += for_rs[f, j] / rs[f, j]
-            for c in range(bounds[f], bounds[f + 1]):
-                for_x[c, first + j] += for_xs[c, j]
+            for axis in range(bounds[f], bounds[f + 1]):
+                for_x[axis, first + j] += for_xs[axis, j]
     return loss
