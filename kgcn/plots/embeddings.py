@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['MOST_FACTORS', 'draw_factor', 'plot_embedding']
 
-# %% ../../nbs/886_embedding_plots.ipynb #4f3e089e
+# %% ../../nbs/886_embedding_plots.ipynb #cd4c3657
 from typing import Any
 
 import numpy as np
@@ -18,7 +18,7 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Circle
 from torch import Tensor
 
-from ..geometry.gyro import conformal_factor, expmap0, logmap
+from ..geometry.gyro import conformal_factor, dist, expmap0, logmap
 from ..geometry.matmul import gyromidpoint
 from ..geometry.space import Space
 from .charts import chart, draw_geodesics
@@ -36,17 +36,27 @@ def _principal(x: Tensor, count: int) -> Tensor:
     axes = torch.linalg.eigh(x.T @ x).eigenvectors.flip(1)[:, :count]
     return F.pad(x @ axes, (0, count - axes.shape[1]))
 
-# %% ../../nbs/886_embedding_plots.ipynb #843af28e
+# %% ../../nbs/886_embedding_plots.ipynb #d9f1b936
+def _middle(x: Tensor, k: float) -> Tensor:
+    sample = x[:: 1 + len(x) // 2000]
+    middle = gyromidpoint(sample, sample.new_ones(len(sample)), k)
+    for _ in range(30 if k < 0 else 0):
+        middle = gyromidpoint(sample, 1 / ((-k) ** 0.5 * dist(middle, sample, k)).cosh(), k)
+    return middle
+
+# %% ../../nbs/886_embedding_plots.ipynb #ce34dfc0
 def _draw_chart(
     axes: Axes, x: Tensor, k: float, edges: Any, lines: dict[str, Any]
 ) -> tuple[Tensor, str]:
-    middle = gyromidpoint(x, x.new_ones(len(x)), k)
+    middle = _middle(x, k)
     u = logmap(middle, x, k) * conformal_factor(middle, k) / 2  # as seen from the middle
     depth = u.norm(dim=1, keepdim=True)
     angle = 2 * abs(k) ** 0.5 * float(np.quantile(depth.numpy(), 0.95))
     if k >= 0 or angle < 1:
         shown, note = expmap0(_principal(u, 2), k), ", a small patch" * bool(k)
-        chart(axes, 0, 1.05 * float(shown.abs().max()) or 1)
+        (left, low), (right, high) = (corner.tolist() for corner in shown.aminmax(dim=0))
+        margin = 0.03 * max(right - left, high - low) or 1
+        chart(axes, 0).set(xlim=(left - margin, right + margin), ylim=(low - margin, high + margin))
     else:
         shrink = min(1, 3.5 / angle)
         note = f", radii × {shrink:.2f}" * (shrink < 0.995)
@@ -70,11 +80,15 @@ def _draw_globe(axes: Axes, ambient: Tensor, k: float, edges: Any, lines: dict[s
     chart(axes, 0, 1.05).add_patch(Circle((0, 0), 1, fill=False, color=colour(k)))
     return globe
 
-# %% ../../nbs/886_embedding_plots.ipynb #97320446
+# %% ../../nbs/886_embedding_plots.ipynb #5ad7c910
 def draw_factor(axes: Axes, x: Tensor, k: float, edges: Any, tints: Any = None) -> None:
     """Draw the points `x` of one factor in the colours `tints`, and `edges` between positions."""
     edges, width = np.array(edges).reshape(-1, 2), min(0.8, 10 / max(len(edges), 1) ** 0.5)
-    lines = {"color": "darkgrey", "linewidth": width, "zorder": 1}
+    lines = {
+        "color": "darkgrey" if len(edges) < 500 else "#CCCCCC",
+        "linewidth": width,
+        "zorder": 1,
+    }
     rgba = np.broadcast_to(to_rgba_array(colour(k) if tints is None else tints), (len(x), 4)).copy()
     if -k * x.square().sum(1).max() >= 1:  # float32 rounds a far point onto the ball's very edge
         x = x.renorm(2, 0, (1 - 1e-7) / (-k) ** 0.5)
@@ -87,7 +101,7 @@ def draw_factor(axes: Axes, x: Tensor, k: float, edges: Any, tints: Any = None) 
         shown, note = _draw_chart(axes, x, k, edges, lines)
     faint = (rgba[:, 3] < 0.5) | (rgba[:, :3].min(1) > 0.8)
     order = np.argsort(np.random.default_rng(0).random(len(x)) - faint)
-    size, (across, up) = min(24, max(1, 10_000 / len(x))), shown.numpy()[order].T[:2]
+    size, (across, up) = min(24, 250 / len(x) ** 0.5), shown.numpy()[order].T[:2]
     axes.scatter(across, up, s=size, c=rgba[order], linewidths=0, zorder=2, rasterized=True)
     dimensions = f"{x.shape[1]} dimension{'s' * (x.shape[1] > 1)}"
     axes.set_title(f"{geometry_name(k)}\n{dimensions}{note}", fontsize=10)

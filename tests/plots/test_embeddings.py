@@ -58,6 +58,12 @@ def test_a_tilted_and_shifted_plane_keeps_its_distances(space, k, size):
     torch.testing.assert_close(seen, true, atol=1e-6, rtol=1e-6)
 
 
+def test_a_far_point_does_not_push_the_rest_to_one_side():
+    tangents = torch.cat([torch.randn(200, 2), torch.tensor([[9.0, 0]])]).double()
+    spots = drawn(geometry.expmap0(tangents, -1), "H2")[1]
+    assert spots.mean(0).norm() < 0.1
+
+
 @pytest.mark.parametrize("space", ["H3", "S3", "E3", "H1xS1xE1"])
 @pytest.mark.parametrize("size", [0, 1e-9, 100])
 def test_extreme_points_are_all_drawn(space, size):
