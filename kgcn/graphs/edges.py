@@ -31,23 +31,26 @@ from kgcn.graphs.tables import (
 )
 from ..support import InputError
 
-# %% ../../nbs/720_edges.ipynb #91d9acca
+# %% ../../nbs/720_edges.ipynb #e70932bd
 _ENDINGS = "", "id", "node", "nodeid", "name"
 _STEMS = "id", "node", "nodeid", "vertex", "user"
 SOURCES = [start + end for start in ("source", "src", "from", "origin") for end in _ENDINGS]
 SOURCES += [stem + mark for stem in _STEMS for mark in "1a"] + ["startid", "startnode", "parent"]
+SOURCES += ["head"]
 TARGETS = [
     start + end for start in ("target", "dst", "to", "dest", "destination") for end in _ENDINGS
 ]
 TARGETS += [stem + mark for stem in _STEMS for mark in "2b"] + ["endid", "endnode", "child"]
+TARGETS += ["tail"]
 WEIGHTS = ["weight", "weights"]
 LENGTHS = ["length", "distance", "lengths", "distances"]
 ROW_NUMBERS = ["", "unnamed0"]  # what pandas writes above an index
 
-# %% ../../nbs/720_edges.ipynb #0002124a
+# %% ../../nbs/720_edges.ipynb #7d6944c7
 # These could as well be the names of nodes, so they head a file only if they do not recur.
 _NAMELIKE = {stem + mark for stem in _STEMS[1:] for mark in "12ab"} | {"parent", "child"}
-_HEADINGS = {*SOURCES, *TARGETS, "u", "v", "head", "tail", "start", "end", "citing", "cited"}
+_NAMELIKE |= {"head", "tail"}
+_HEADINGS = {*SOURCES, *TARGETS, "u", "v", "start", "end", "citing", "cited"}
 _HEADINGS |= {"node", "node0", "id0", "neighbor", "neighbour", "follower", "followee", "tgt"}
 
 # %% ../../nbs/720_edges.ipynb #73555237
@@ -56,7 +59,7 @@ def _counts_columns(table: Table) -> bool:
     counted = [tidy(cell) for cell in table.cells.iloc[0]] == [str(i) for i in table.columns]
     return counted and suffix(Path(table.name)) in (".csv", ".tsv")
 
-# %% ../../nbs/720_edges.ipynb #59efcbe7
+# %% ../../nbs/720_edges.ipynb #9df5996f
 def _starts_with_header(table: Table) -> bool:
     """Whether a first row without the usual headings is a header."""
     first = [tidy(cell) for cell in table.cells.iloc[0]]
@@ -66,6 +69,13 @@ def _starts_with_header(table: Table) -> bool:
         return True
     counts = _counts_columns(table) and not below.empty
     numbers = any(is_number(cell) and n for cell, n in zip(first[:2], numeric, strict=False))
+    if len(table.cells) > 10 and first[1:] == [str(len(table.cells) - 1)]:
+        named = len(pd.unique(table.cells[1:].to_numpy().ravel()))
+        if first[0].isdecimal() and named <= int(first[0]) <= 2 * named:
+            raise InputError(
+                f"The first row of {table.name} ({listing(first)}) could be an edge, or the "
+                "numbers of nodes and edges. Skip it with --header, or keep it with --no-header."
+            )
     if numbers and not counts:
         return False
     names = {spelling(name) for name in first[:2]} | ({"2"} if counts else set())
@@ -117,10 +127,17 @@ def read_edge_table(
             return table.with_note(note)
     return table.with_header() if header else table
 
-# %% ../../nbs/720_edges.ipynb #04b5c405
+# %% ../../nbs/720_edges.ipynb #ee4f0877
 def _check_not_matrix(table: Table) -> None:
-    """Refuse an adjacency matrix, whose first two columns are not edges."""
+    """Refuse an adjacency matrix or list, whose first two columns are not the edges."""
     rows, columns = table.cells.shape
+    if not table.header and columns > 3:
+        further = set(table.cells.iloc[:1000, 2:].to_numpy().ravel())
+        if "" in further and further <= {"", *table.cells[0], *table.cells[1]}:
+            raise InputError(
+                f"{table.name} seems to list several neighbours on a row. Give one edge on each "
+                "row. If the further columns are not nodes, use --source 1 --target 2."
+            )
     if 2 < rows <= columns <= rows + 1:
         named = table.header[-rows:] == tuple(map(str, table.cells[0]))
         if named or table.cells.iloc[:, -rows:].isin([0, 1, "0", "1", "0.0", "1.0"]).all(axis=None):
@@ -129,7 +146,7 @@ def _check_not_matrix(table: Table) -> None:
                 "Market or .npz file. If it is a list of edges, use --source and --target."
             )
 
-# %% ../../nbs/720_edges.ipynb #0d7db7b6
+# %% ../../nbs/720_edges.ipynb #62cf7a13
 def end_columns(table: Table, source: Column, target: Column, *taken: int | None) -> list[int]:
     """The columns of an edge's ends: those chosen or so headed, or else the first two free."""
     ends = [table.choose(source, "--source", SOURCES), table.choose(target, "--target", TARGETS)]
@@ -149,6 +166,9 @@ def end_columns(table: Table, source: Column, target: Column, *taken: int | None
         doubtful |= free[0] in table.headed(["id", "index", "edge", "edgeid", "row"])
         if set(first).isdisjoint(second):
             doubtful |= any(counts or not is_number(name) for name in shared)
+            linking = not any(map(is_number, second))  # as in "a likes b" or "1 -> 2"
+            twice = set(first).intersection(third)
+            doubtful |= linking and any(len(set(second)) == 1 or not is_number(n) for n in twice)
     if doubtful:
         raise InputError(
             f"Cannot tell which two columns of {table.name} hold the ends of an edge. It has "
@@ -157,24 +177,24 @@ def end_columns(table: Table, source: Column, target: Column, *taken: int | None
     swapped = (source is not None and ends[0] == free[1]) or ends[1] == free[0]
     return [free[1], free[0]] if swapped else free[:2]
 
-# %% ../../nbs/720_edges.ipynb #9db11c7e
+# %% ../../nbs/720_edges.ipynb #4ee3b509
 def numerical_order(names: list[Any]) -> Indices | None:
     """The order that sorts names by value, if all are whole numbers."""
-    if all(
-        len(digits := str(name).removeprefix("-")) < 19 and digits.isdecimal() for name in names
-    ):
-        return np.array([int(name) for name in names]).argsort(kind="stable")
-    return None
+    numbers = []
+    for name in names:
+        plain = str(name) if str(name).isdecimal() else whole(name)
+        if not (len(digits := plain.removeprefix("-")) < 19 and digits.isdecimal()):
+            return None
+        numbers.append(int(plain))
+    return np.array(numbers).argsort(kind="stable")
 
-# %% ../../nbs/720_edges.ipynb #c50c148a
+# %% ../../nbs/720_edges.ipynb #7b07ca57
 def _one_column_of_floats(codes: Any, names: list[str]) -> bool:
     """Whether one end is always written like `7.0`, and the other like `7`."""
     if len(codes) == 0 or sum(whole(names[code]) != names[code] for code in codes[:2]) != 1:
         return False
     floats = np.array([whole(name) != name for name in names])[codes].reshape(-1, 2)
-    return (
-        bool((floats == floats[0]).all()) and numerical_order(list(map(whole, names))) is not None
-    )
+    return bool((floats == floats[0]).all()) and numerical_order(names) is not None
 
 # %% ../../nbs/720_edges.ipynb #70f1d2ef
 def numbered_pairs(table: Table, ends: list[int]) -> tuple[Indices, pd.Index]:

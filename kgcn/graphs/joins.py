@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['NODES', 'LABELS', 'classes', 'attach']
 
-# %% ../../nbs/725_joins.ipynb #f09e9a0e
+# %% ../../nbs/725_joins.ipynb #f42c1398
 import json
 import re
 from collections import Counter
@@ -22,7 +22,7 @@ import scipy.sparse as sp
 from .archives import read_array
 from .edges import ROW_NUMBERS, numerical_order
 from .features import GAPS, as_matrix, listed_features, table_features
-from .graph import Graph, Indices
+from .graph import Graph, Indices, counted
 from .limits import provenance, reading, suffix, text
 from kgcn.graphs.tables import (
     Column,
@@ -33,6 +33,7 @@ from kgcn.graphs.tables import (
     read_table,
     spelling,
     tidy,
+    unadorned,
     whole,
     word,
 )
@@ -141,7 +142,7 @@ def _name_column(table: Table, nodes: pd.Index, chosen: Column, indexed: bool) -
         )
     return next(iter(fitting + headed), 0 if keys else None)
 
-# %% ../../nbs/725_joins.ipynb #ac13593e
+# %% ../../nbs/725_joins.ipynb #934d602b
 def _label_column(table: Table, names: int | None, chosen: Column) -> int:
     """The column of classes: the one chosen, so headed, left over, or alone in repeating itself."""
     column = table.choose(chosen, "--label-column", LABELS)
@@ -153,27 +154,32 @@ def _label_column(table: Table, names: int | None, chosen: Column) -> int:
         return column
     if len(rest) == 1 or len(few) == 1:
         return rest[0] if len(rest) == 1 else few[0]
+    if not table.header and [i for i in few if not is_number(table.cells[i].iloc[0])] == rest[-1:]:
+        return rest[-1]  # features and then a class, as in Cora's own file
     raise InputError(
         f"Cannot tell which column of {table.name} holds the labels. It has "
         f"{listing(map(table.title, table.columns), 20)}. Choose with --label-column."
     )
 
-# %% ../../nbs/725_joins.ipynb #fb4f39b1
+# %% ../../nbs/725_joins.ipynb #c9ba10f7
 def _copies(table: Table, names: list[Any], answers: _Rows, nodes: pd.Index) -> list[int]:
-    """The columns that give every labelled node its label. Numbers must be headed like labels."""
-    numbered = answers.values.categories.dtype.kind in "iuf"
-    suspects = table.headed(LABELS) if numbered else table.columns
+    """The columns that give every labelled node its label, or in a larger table, a word for it."""
+    worded = [i for i, cell in enumerate(table.cells.iloc[0]) if not is_number(unadorned(cell))]
+    suspects = {*table.headed(LABELS), *worded}
     if not suspects or len(names) != len(table.cells):
         return []
     known = dict(zip(map(spelling, answers.names or nodes), answers.values, strict=False))
     labels = {row: known.get(spelling(name)) for row, name in enumerate(names)}
     given = [(row, whole(label)) for row, label in labels.items() if pd.notna(label)]
     cells = table.cells.to_numpy()
-    return [
-        column
-        for column in suspects
-        if given and all(whole(cells[row, column]) == label for row, label in given)
-    ]
+
+    def copies(column: int) -> bool:
+        if len(given) < 20 or is_number(str(cells[given[0][0], column])):
+            return all(whole(cells[row, column]) == label for row, label in given)
+        pairs = {(spelling(cells[row, column]), label) for row, label in given}
+        return len(pairs) == len(dict(pairs)) == len({label for _, label in pairs}) > 1
+
+    return [i for i in suspects if given and copies(i)]
 
 # %% ../../nbs/725_joins.ipynb #c75948a8
 def _feature_columns(
@@ -220,7 +226,18 @@ def _table_rows(
         notes += (f"took labels from {table.title(labels)}",)
     return _Rows(table.name, classes(values), names, notes, labels)
 
-# %% ../../nbs/725_joins.ipynb #e92a17c4
+# %% ../../nbs/725_joins.ipynb #ea90b5a6
+def _as_frame(data: Any, nodes: pd.Index) -> Any:
+    """A table from a list of records, or from nested mappings. Anything else is unchanged."""
+    inner = data.values() if isinstance(data, Mapping) else data if isinstance(data, list) else ()
+    if not inner or not all(isinstance(record, Mapping) for record in inner):
+        return data
+    if isinstance(data, list):
+        return pd.DataFrame(data)
+    by_node = (locate(data, nodes) >= 0).mean() > 0.5
+    return pd.DataFrame.from_dict(dict(data), orient="index" if by_node else "columns")
+
+# %% ../../nbs/725_joins.ipynb #712a182f
 def _rows(data: Any, want: _Wanted) -> _Rows:
     """The features or the labels in a file or a Python object."""
     nodes, kind = want.nodes, want.kind
@@ -235,6 +252,7 @@ def _rows(data: Any, want: _Wanted) -> _Rows:
                 data = json.loads(text(path)[0], object_pairs_hook=_distinct_keys)
         else:
             return _table_rows(_node_table(path, nodes, want.node_column, want.label_column), want)
+    data = _as_frame(data, nodes)
     if isinstance(data, pd.DataFrame | pd.Series):
         names = data.index.to_flat_index().tolist()
         indexed = not data.index.equals(pd.RangeIndex(len(data)))  # or just numbered by pandas
@@ -265,13 +283,13 @@ def _distinct_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
         raise ValueError(f"node {clashes[0]} is there twice, with different values")
     return mapping
 
-# %% ../../nbs/725_joins.ipynb #ecbded0f
+# %% ../../nbs/725_joins.ipynb #a60d4680
 def _names_by_position(rows: _Rows, nodes: pd.Index) -> list[Any]:
     count = rows.values.shape[0]
     if count == len(nodes):
         return nodes.tolist()
-    if count > len(nodes) and all(str(node).isdecimal() for node in nodes):
-        numbers = [int(node) for node in nodes]
+    if count > len(nodes) and all(whole(node).isdecimal() for node in nodes):
+        numbers = [int(whole(node)) for node in nodes]
         if min(numbers) == 0 and max(numbers) < count:
             return [str(number) for number in range(count)]
         if min(numbers) > 0 and max(numbers) == count:
@@ -322,7 +340,11 @@ def _aligned(values: Any, found: Indices, count: int) -> Any:
         return np.vstack([values, zeros])[source]
     return sp.vstack([values, sp.csr_array(zeros)], format="csr")[source]
 
-# %% ../../nbs/725_joins.ipynb #255fb4b4
+# %% ../../nbs/725_joins.ipynb #7fd28bbd
+def _zeros_note(names: list[Any]) -> str:
+    return f"gave zeros to {counted(len(names), 'node')} without features ({listing(names, 3)})"
+
+# %% ../../nbs/725_joins.ipynb #a02f4b8b
 def _with_isolated(graph: Graph, extra: list[Any]) -> Graph:
     """Add nodes at the end, or in their places if the nodes are numbers in order."""
     if graph.nodes.dtype.kind in "iu":
@@ -333,7 +355,7 @@ def _with_isolated(graph: Graph, extra: list[Any]) -> Graph:
         order = np.arange(len(names))
     moved, notes = order.argsort()[: len(graph)], graph.notes
     if graph.features is not None:
-        notes += (f"gave zeros to {len(extra):,} nodes without features ({listing(extra, 3)})",)
+        notes += (_zeros_note(extra),)
     features, labels = (
         None if old is None else _aligned(old, moved, len(names))
         for old in (graph.features, graph.labels)
@@ -351,7 +373,7 @@ def _doubtful_classes(labels: pd.Categorical[Any]) -> list[str]:
     doubtful = [name for name, key in pairs if key in GAPS or key == "-1" or counts[key] > 1]
     return [f"counted each of these as a class: {listing(doubtful)}"] * bool(doubtful)
 
-# %% ../../nbs/725_joins.ipynb #7188c31b
+# %% ../../nbs/725_joins.ipynb #7f242c8b
 def _joined(graph: Graph, rows: _Rows, kind: str) -> Graph:
     """Give a graph these rows as its features or labels."""
     notes = list(rows.notes)
@@ -364,7 +386,7 @@ def _joined(graph: Graph, rows: _Rows, kind: str) -> Graph:
         graph = _with_isolated(graph if kind == "labels" else replace(graph, features=None), extra)
         found = locate(names, graph.nodes)
         notes.append(
-            f"added {len(extra):,} isolated nodes from {rows.origin} ({listing(extra, 3)})"
+            f"added {counted(len(extra), 'isolated node')} from {rows.origin} ({listing(extra, 3)})"
         )
     values = _aligned(rows.values, found, len(graph))
     if len(set(found.tolist())) < len(found):
@@ -378,9 +400,7 @@ def _joined(graph: Graph, rows: _Rows, kind: str) -> Graph:
             graph, labels=values, notes=(*graph.notes, *notes, *_doubtful_classes(values))
         )
     if lacking := graph.nodes.delete(found).tolist():
-        notes.append(
-            f"gave zeros to {len(lacking):,} nodes without features ({listing(lacking, 3)})"
-        )
+        notes.append(_zeros_note(lacking))
     return replace(
         graph, features=values, feature_names=rows.feature_names, notes=(*graph.notes, *notes)
     )

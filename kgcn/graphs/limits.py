@@ -5,13 +5,14 @@
 # %% auto #0
 __all__ = ['MAX_BYTES', 'check_limit', 'check_size', 'reading', 'content', 'opening', 'text', 'suffix', 'provenance']
 
-# %% ../../nbs/705_limits.ipynb #1b912853
+# %% ../../nbs/705_limits.ipynb #d9f6f6df
 import gzip
 import re
 import zlib
+from codecs import BOM_UTF8
 from collections.abc import Iterator
 from contextlib import contextmanager
-from io import BytesIO
+from io import BufferedIOBase, BytesIO
 from pathlib import Path
 from typing import Any
 from zipfile import BadZipFile
@@ -57,41 +58,45 @@ def reading(path: Path, *also: type[Exception]) -> Iterator[None]:
     except damaged as problem:
         raise InputError(f"Cannot read {path.name}: {str(problem).strip(' .\n')}.") from problem
 
-# %% ../../nbs/705_limits.ipynb #7439697c
+# %% ../../nbs/705_limits.ipynb #3743b5fa
+def _opened(path: Path) -> BufferedIOBase:
+    with path.open("rb") as file:
+        packed = file.read(2) == b"\x1f\x8b"
+    return gzip.open(path) if packed else path.open("rb")
+
+# %% ../../nbs/705_limits.ipynb #7dde1ac0
 def content(path: Path) -> bytes:
-    """A file's bytes, decompressed if its name ends in `.gz`."""
+    """A file's bytes, decompressed, and without the mark that Windows puts before UTF-8."""
     check_size(path, path.stat().st_size)
-    if path.suffix.lower() != ".gz":
-        return path.read_bytes()
-    with gzip.open(path) as file, BytesIO() as whole:
+    with _opened(path) as file, BytesIO() as whole:
         while block := file.read(2**24):
             check_size(path, whole.tell() + len(block))
             whole.write(block)
-        return whole.getvalue()
+        return whole.getvalue().removeprefix(BOM_UTF8)
 
-# %% ../../nbs/705_limits.ipynb #d5f55194
+# %% ../../nbs/705_limits.ipynb #57ad5bf7
 def opening(path: Path) -> bytes:
     """The first bytes of `content(path)`."""
-    with (
-        reading(path),
-        gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb") as file,
-    ):
-        return file.read(4096)
+    with reading(path), _opened(path) as file:
+        return file.read(4096).removeprefix(BOM_UTF8)
 
-# %% ../../nbs/705_limits.ipynb #2ac125f6
+# %% ../../nbs/705_limits.ipynb #664c2489
 def text(path: Path) -> tuple[str, tuple[str, ...]]:
     """A file's text, and a note if its encoding was guessed."""
-    data = content(path) or b"\n"
-    declared = EncodingDetector.find_declared_encoding(data)  # as XML does
-    decoded = UnicodeDammit(data, user_encodings=["utf-8", declared or "utf-8", "windows-1252"])
-    body, encoding = decoded.unicode_markup or "", decoded.original_encoding or ""
-    guessed = not encoding.startswith("utf")
-    binary = guessed and re.search(r"[\0-\x08]", body[:4096])
-    if binary or (decoded.contains_replacement_characters and body):
-        raise InputError(f"{path.name} is not text in a known encoding. Save it as UTF-8 text.")
-    if not guessed or not (found := re.search(r"\w{0,20}[^\0-\x7f]\w{0,20}", body)):
+    data, guesses = content(path) or b"\n", ["windows-1252", "latin-1"]
+    declared = EncodingDetector.find_declared_encoding(data) or "utf-8"
+    decoded = UnicodeDammit(data, user_encodings=["utf-8", declared, *guesses])
+    body, encoding = decoded.unicode_markup or "", decoded.original_encoding
+    if encoding not in guesses:
         return body, ()
-    return body, (f"read {path.name} as {encoding} (if {found[0]!r} is wrong, save it as UTF-8)",)
+    if re.search(r"[\0-\x08\x80-\x9f]|[^\0-\x7f]{4}", body):
+        raise InputError(
+            f"{path.name} is not text in UTF-8, UTF-16 or Windows-1252. Save it as UTF-8 (in a "
+            'spreadsheet, as "CSV UTF-8").'
+        )
+    at = re.search(r"[^\0-\x7f]|\Z", body).start()  # type: ignore[union-attr]
+    example = re.findall(r"\w*[^\0-\x7f]\w*|\Z", body[max(at - 20, 0) : at + 20])[0]
+    return body, (f"read {path.name} as {encoding} (if {example!r} is wrong, save it as UTF-8)",)
 
 # %% ../../nbs/705_limits.ipynb #40c1b6bd
 def suffix(path: Path) -> str:

@@ -334,11 +334,13 @@ def _parse(body: str, separator: str, start: int, width: int, name: str) -> pd.D
     empty = ["".join(row).strip() == "" for row in unnamed.to_numpy()]
     return cells.drop(unnamed.index[empty]) if any(empty) else cells
 
-# %% ../../nbs/715_tables.ipynb #f6d847a3
+# %% ../../nbs/715_tables.ipynb #19f05726
 def read_table(path: Path, is_header: _Recogniser) -> Table:
     """Read every cell as text. The first row is the header if `is_header` accepts it."""
     with reading(path, csv.Error):
         body, guesses = text(path)
+        # Joining files leaves marks inside them, and `copy` on Windows leaves one at the end.
+        body = body.replace("\ufeff", "").removesuffix("\x1a")
         if "\r" in body:
             body = body.replace("\r\n", "\n").replace("\r", "\n")
         if "\0" in body:
@@ -354,6 +356,9 @@ def read_table(path: Path, is_header: _Recogniser) -> Table:
         if "#" in body or "%" in body:
             body = _uncommented(body, _head(body), separator, width, is_header)
         rows = _split(_head(body), separator)
+        if separator in " \t" and body[0] == '"' and {len(r) - width for r in rows[1:]} == {1}:
+            body, width = f'""{separator}{body}', width + 1  # R puts no heading above row names
+            rows[0].insert(0, "")
         if not any(map(any, rows)):
             raise InputError(f"{path.name} is empty.")
         start = _start(rows, width, is_header, path.name)

@@ -23,6 +23,7 @@ def named(graph):
         ("a b\n", ["a b"]),
         ("0,1\na,b\nc,d\n", ["a b", "c d"]),
         ("0,1,2\na,b,0.5\n", ["a b"]),
+        ("head,relation,tail\na,likes,b\n", ["a b"]),
         ("0,1\n2,3\n", ["0 1", "2 3"]),
         ("0,1\na,1\n", ["0 1", "1 a"]),
         ("from,to\n1,2.0\n2,3.0\n", ["1 2", "2 3"]),
@@ -57,9 +58,19 @@ def test_a_stray_name_among_numbers_is_pointed_out(write):
     assert "but not NaN" in repr(read_graph(write("from,to\n1,2\n2,3\n3,NaN\n")))
 
 
-def test_a_missing_end_is_not_made_up_from_another_column(write):
-    with pytest.raises(InputError, match="--source and --target"):
-        read_graph(write("target,weight,since\na,1,1999\nb,2,2001\n"))
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("target,weight,since\na,1,1999\nb,2,2001\n", "--source and --target"),
+        ("a likes b\nb fears c\nc likes a\n", "--source and --target"),
+        ("1 -> 2\n2 -> 3\n", "--source and --target"),
+        ("a b c d\nb c\nc d\nd a\ne a\n", "several neighbours"),
+        ("13 12\n" + "".join(f"{i} {i + 1}\n" for i in range(12)), "numbers of nodes and edges"),
+    ],
+)
+def test_what_only_looks_like_a_list_of_edges_is_not_misread(write, text, message):
+    with pytest.raises(InputError, match=message):
+        read_graph(write(text))
 
 
 def test_a_further_column_is_used_only_if_headed_or_chosen(write):

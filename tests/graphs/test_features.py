@@ -46,6 +46,27 @@ def test_a_copy_of_numbered_labels_is_not_a_feature(featured):
     assert list(graph.feature_names) == ["age"]
 
 
+def test_a_word_for_each_numbered_class_is_not_a_feature():
+    numbers = np.arange(30)
+    table = pd.DataFrame({"topic": list("xyz") * 10, "side": list("lr") * 15})
+    graph = attach(Graph.from_edges([(0, 1)], 30), table, numbers % 3)
+    assert list(graph.feature_names) == [("side", "l"), ("side", "r")]
+
+
+@pytest.mark.parametrize("orient", ["index", "columns", "records"])
+def test_tables_that_pandas_writes_as_json(write, orient):
+    table = pd.DataFrame({"p": [3, 2, 1], "q": [0.5, 0, 1]}, list("cba"))
+    table = table.reset_index(names="node") if orient == "records" else table
+    graph = attach(ABC, write(table.to_json(orient=orient), "x.json"))
+    assert (list(graph.feature_names), dense(graph)) == (["p", "q"], [[1, 1], [2, 0], [3, 0.5]])
+
+
+def test_features_and_then_a_class_in_one_file_without_a_header(write):
+    path = write("a 0 1 ML\nb 1 1 DB\nc 1 0 ML\n", "cora.content")
+    graph = attach(ABC, path, path)
+    assert (dense(graph), list(graph.labels)) == ([[0, 1], [1, 1], [1, 0]], ["ML", "DB", "ML"])
+
+
 def test_numbers_as_a_spreadsheet_shows_them(featured):
     graph = featured('id,p,q\na,"$1,200.50",25%\nb,($3.00),-50%\nc,$0.25,12.5%\n')
     assert dense(graph) == [[1200.5, 0.25], [-3, -0.5], [0.25, 0.125]]

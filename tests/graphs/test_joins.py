@@ -113,6 +113,12 @@ def test_rows_without_names_fill_the_gaps_in_numbered_nodes(write):
     assert graph.edges.tolist() == [[0, 3], [1, 3]]
 
 
+def test_nodes_that_numpy_wrote_as_floats_are_in_numerical_order(tmp_path):
+    np.savetxt(tmp_path / "edges.txt", [[3, 0], [1, 3]])
+    graph = attach(read_graph(tmp_path / "edges.txt"), np.arange(4))
+    assert dense(graph) == [[float(node)] for node in graph.nodes] == [[0], [1], [2], [3]]
+
+
 def test_labels_in_the_features_file_are_not_features(write):
     path = write("node,p,kind,q\na,1.5,0,0\nb,2,1,1\nc,3,1,0\n")
     for labels in path, None:

@@ -37,7 +37,7 @@ def test_text_as_windows_saves_it(write, name, encoding):
     labels = write('{"Š€": "grün", "Zürich": "blau"}'.encode(encoding), "labels.json")
     graph = read_graph(write(FORMS[name].format(encoding).encode(encoding), name), labels=labels)
     assert (list(graph.nodes), list(graph.labels)) == (["Zürich", "Š€"], ["blau", "grün"])
-    assert ("if 'Zürich' is wrong" in repr(graph)) == (encoding == "cp1252")
+    assert ("if 'Zürich' is wrong" in repr(graph)) == (encoding == "cp1252" and name != "a.graphml")
 
 
 def test_xml_declares_its_encoding(write):
@@ -45,8 +45,27 @@ def test_xml_declares_its_encoding(write):
     assert list(read_graph(write(text.encode("iso-8859-5"), "a.graphml")).nodes) == ["Омск", "Уфа"]
 
 
-@pytest.mark.parametrize("data", ["a,b\n".encode("utf-16-le"), b"PK\3\4\0\0\x81\x8d\xff" * 9])
-def test_what_is_not_text_is_refused(write, data):
+@pytest.mark.parametrize("name", ["a.txt", "a.txt.gz"])
+def test_compression_is_told_from_the_content(write, name):
+    for data in b"1 2\n", gzip.compress(b"1 2\n"):
+        assert list(read_graph(write(data, name)).nodes) == ["1", "2"]
+
+
+def test_a_matrix_saved_by_notepad(write):
+    text = "\ufeff%%MatrixMarket matrix coordinate pattern symmetric\r\n3 3 1\r\n2 1\r\n"
+    assert repr(read_graph(write(text, "a.mtx"))) == "a.mtx: 3 nodes, 1 edge, 2 components"
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        "a,b\n".encode("utf-16-le"),
+        "Омск,Уфа\n".encode("cp1251"),
+        "北京,上海\n".encode("gbk"),
+        b"PK\3\4\0\0\x81\x8d\xff" * 9,
+    ],
+)
+def test_other_encodings_are_refused_and_not_garbled(write, data):
     with pytest.raises(InputError, match="UTF-8"):
         read_graph(write(data))
 

@@ -31,6 +31,11 @@ SAVED = {
     "comments": '#Made by me, "today\n% a, b, c\n' + CLEAN.replace("\n7", "\n# 7,7,7\n7"),
     "commented header": "# Friends\n# " + CLEAN,
     "joined files": CLEAN.replace("\n7", "\nsource,target,weight\n7"),
+    "joined on Windows": CLEAN.replace("\n7", "\n\ufeffsource,target,weight\n7") + "\x1a",
+    "R": '"source" "target" "weight"\n'
+    + "".join(
+        f'"{i}" "{row.replace(",", '" "')}"\n' for i, row in enumerate(CLEAN.split("\n")[1:5])
+    ),
     "separate accent": CLEAN.replace("ü", "u\u0308", 1),
     "index": "".join(f"{i or ''},{line}\n" for i, line in enumerate(CLEAN.splitlines())),
     "reversed": "\n".join(",".join(line.split(",")[::-1]) for line in CLEAN.splitlines()),
