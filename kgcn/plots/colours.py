@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['CLASS_COLOURS', 'OTHER', 'MISSING', 'as_typed', 'paint']
 
-# %% ../../nbs/885_colours.ipynb #3d9a4384
+# %% ../../nbs/885_colours.ipynb #c3d464d2
 from typing import Any
 
 import numpy as np
@@ -14,6 +14,7 @@ from matplotlib import colormaps
 from matplotlib.cm import ScalarMappable
 from matplotlib.colors import LinearSegmentedColormap, Normalize, to_rgba_array
 from matplotlib.figure import Figure
+from matplotlib.font_manager import get_font_names
 from matplotlib.lines import Line2D
 from matplotlib.text import Text
 from numpy.typing import NDArray
@@ -25,12 +26,16 @@ CLASS_COLOURS = ["#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00
 CLASS_COLOURS += ["#332288", "#882255", "#999933", "#000000", "#44DDBB"]
 OTHER, MISSING = "#8C8C8C", "#D9D9D9"
 
-# %% ../../nbs/885_colours.ipynb #756036dd
+# %% ../../nbs/885_colours.ipynb #19bb4a02
+_WIDE_FONTS = ["Noto Sans CJK JP", "Arial Unicode MS", "Microsoft YaHei", "Malgun Gothic"]
+
+# %% ../../nbs/885_colours.ipynb #779d6698
 def as_typed(text: Text, words: object, most: int = 40) -> None:
     """Make `text` show up to `most` characters of `words`, and interpret none of them."""
     shown = " ".join(str(words).split())
     shown = shown if len(shown) <= most else f"{shown[: most - 1]}…"
-    text.set(text=shown, parse_math=False, usetex=False)
+    fonts = [*text.get_fontfamily(), *sorted(set(get_font_names()).intersection(_WIDE_FONTS))]
+    text.set(text=shown, parse_math=False, usetex=False, fontfamily=fonts)
 
 # %% ../../nbs/885_colours.ipynb #22c52c50
 def _by_class(figure: Figure, values: pd.Series[Any]) -> NDArray[np.float64]:
