@@ -2,7 +2,6 @@
 
 lazy import kgcn.geometry as geometry
 lazy import kgcn.nn as nn
-lazy from kgcn.experiments.reproduce import reproduce
 lazy from kgcn.geometry.space import Space
 lazy from kgcn.graphs.convert import as_graph
 lazy from kgcn.graphs.datasets import load_dataset
@@ -10,15 +9,20 @@ lazy from kgcn.graphs.edge_splits import EdgeSplit, split_edges
 lazy from kgcn.graphs.files import attach, read_graph
 lazy from kgcn.graphs.graph import Graph
 lazy from kgcn.graphs.splits import NodeSplit
+lazy from kgcn.reproductions.reproduce import reproduce
+lazy from kgcn.search.auto import classify, embed, predict_links
+lazy from kgcn.search.spaces import SpaceSearch, search_space
 lazy from kgcn.support import InputError
-lazy from kgcn.tasks.classification import Classification, classify
-lazy from kgcn.tasks.embedding import Embedding, embed
-lazy from kgcn.tasks.links import LinkPrediction, predict_links
+lazy from kgcn.tasks.class_results import Classification
+lazy from kgcn.tasks.curvature import CurvatureEstimate, estimate_curvature
+lazy from kgcn.tasks.embedding import Embedding
+lazy from kgcn.tasks.links import LinkPrediction
 lazy from kgcn.tasks.results import load
 
 __version__ = "0.1.0"
 __all__ = [
     "Classification",
+    "CurvatureEstimate",
     "EdgeSplit",
     "Embedding",
     "Graph",
@@ -26,10 +30,12 @@ __all__ = [
     "LinkPrediction",
     "NodeSplit",
     "Space",
+    "SpaceSearch",
     "as_graph",
     "attach",
     "classify",
     "embed",
+    "estimate_curvature",
     "geometry",
     "load",
     "load_dataset",
@@ -37,5 +43,6 @@ __all__ = [
     "predict_links",
     "read_graph",
     "reproduce",
+    "search_space",
     "split_edges",
 ]

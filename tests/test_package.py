@@ -10,11 +10,14 @@ MAY_IMPORT = {
     "geometry": set(),
     "graphs": set(),
     "nn": {"geometry"},
+    "curvature": {"graphs"},
     "plots": {"geometry"},
-    "tasks": {"geometry", "graphs", "nn", "plots"},
-    "experiments": {"geometry", "graphs", "tasks"},
+    "tasks": {"geometry", "graphs", "nn", "curvature", "plots"},
+    "experiments": {"graphs", "tasks"},
+    "search": {"geometry", "graphs", "plots", "tasks", "experiments"},
+    "reproductions": {"geometry", "graphs", "tasks", "experiments", "search"},
     "benchmarks": {"geometry", "graphs", "nn", "tasks", "experiments"},
-    "cli": {"graphs", "tasks", "experiments", "benchmarks"},
+    "cli": {"graphs", "tasks", "experiments", "reproductions", "benchmarks"},
 }
 
 

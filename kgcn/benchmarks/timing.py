@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['milliseconds', 'speed', 'memory']
 
-# %% ../../nbs/955_benchmark.ipynb #9aae1c73
+# %% ../../nbs/955_benchmark.ipynb #aaaab9a1
 import statistics
 import sys
 import time
@@ -27,7 +27,8 @@ from ..graphs.datasets import load_dataset
 from ..graphs.graph import Graph
 from ..graphs.splits import ppnp_split
 from ..settings import recipe_settings, settings
-from ..tasks.classification import classification_problem, classify
+from ..tasks.class_models import classification_problem
+from ..tasks.classification import classify
 from ..tasks.distortion import Pairs
 from ..tasks.embedding_network import EmbeddingNetwork
 from ..tasks.training import epoch, one_thread, seeded
@@ -46,11 +47,11 @@ def milliseconds(jobs: Mapping[str, Job], rounds: int = 5, turn: float = 0.3) ->
                 times[name].append(time.process_time() - start)
     return {name: 1000 * statistics.median(values) for name, values in times.items()}
 
-# %% ../../nbs/955_benchmark.ipynb #48900395
+# %% ../../nbs/955_benchmark.ipynb #f6db309d
 def _classification(graph: Graph) -> dict[str, Job]:
     assert graph.labels is not None
     split = ppnp_split(graph.labels, settings("ppnp")["known"][graph.name], seed=0)
-    problem, _ = classification_problem(
+    problem = classification_problem(
         graph, "H64", recipe_settings("classify", "paper", graph.name), split
     )
     y = torch.tensor(graph.labels.codes, dtype=torch.int64)

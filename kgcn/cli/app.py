@@ -5,20 +5,22 @@
 # %% auto #0
 __all__ = ['app', 'main']
 
-# %% ../../nbs/905_commands.ipynb #d4e383be
+# %% ../../nbs/905_commands.ipynb #37c33c44
 from cyclopts import App, Parameter
 
 import kgcn
 from .benchmark import benchmark
 from .classify import classify
+from .curvature import curvature
 from .embed import embed
 from .link import link
 from .options import remark
 from .predict import predict
 from .reproduce import reproduce
+from .search import search
 from ..support import InputError
 
-# %% ../../nbs/905_commands.ipynb #7e3deff0
+# %% ../../nbs/905_commands.ipynb #388089ab
 app = App(
     name="kgcn",
     help="""Graph convolutional networks in hyperbolic, spherical, flat and product spaces.
@@ -38,6 +40,8 @@ app = App(
     result_action="return_value",
 )
 for command in (
+    curvature,
+    search,
     embed,
     classify,
     link,

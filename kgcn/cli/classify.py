@@ -11,14 +11,15 @@ from pathlib import Path
 import kgcn
 from .options import OUTPUT, READING, Output, Reading
 
-# %% ../../nbs/908_classify_command.ipynb #ec84728b
+# %% ../../nbs/908_classify_command.ipynb #92f26cd3
 def classify(
     graph: str,
     /,
     *,
     features: Path | None = None,
     labels: Path | None = None,
-    space: str = "H64",
+    space: str = "auto",
+    dim: int | None = None,
     recipe: str = "tuned",
     layer: str = "kappa",
     epochs: int | None = None,
@@ -38,7 +39,8 @@ def classify(
         graph: A file, or the name of a data set.
         features: A file of node features.
         labels: A file with the classes of some or all nodes.
-        space: Such as H64, S32xS32, E64, K16 or H2^4.
+        space: Such as H16, S32xS32, E64, K16 or H2^4. `auto` tries several and keeps the best.
+        dim: The dimension for `auto`. By default, 16.
         recipe: `paper` as published, or `tuned`.
         layer: `kappa` for the κ-GCN, or `hgcn` for the poster's network.
         epochs: The most epochs to train.
@@ -49,6 +51,13 @@ def classify(
     found = reading.read(graph, features, labels)
     output.deliver(
         kgcn.classify(
-            found, space, recipe=recipe, layer=layer, seed=seed, epochs=epochs, patience=patience
+            found,
+            space,
+            dim=dim,
+            recipe=recipe,
+            layer=layer,
+            seed=seed,
+            epochs=epochs,
+            patience=patience,
         )
     )

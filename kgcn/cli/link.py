@@ -12,14 +12,15 @@ from typing import Any
 import kgcn
 from .options import OUTPUT, READING, Output, Reading
 
-# %% ../../nbs/915_link_command.ipynb #21df987e
+# %% ../../nbs/915_link_command.ipynb #806f951f
 def link(
     graph: str,
     /,
     *,
     features: Path | None = None,
     labels: Path | None = None,
-    space: str = "H16",
+    space: str = "auto",
+    dim: int | None = None,
     recipe: str = "tuned",
     layer: str | None = None,
     attention: bool = False,
@@ -42,7 +43,8 @@ def link(
         graph: A file, or the name of a data set.
         features: A file of node features. None are needed.
         labels: A file of classes, which only colour the plot.
-        space: Such as H16, H8xS8, E16, K16 or H2^4.
+        space: Such as H16, H8xS8, E16, K16 or H2^4. `auto` tries several and keeps the best.
+        dim: The dimension for `auto`. By default, 16.
         recipe: `paper` as in the poster, or `tuned`.
         layer: `hgcn` (the default), or `kappa` for the κ-GCN's layer.
         attention: Let each node weigh its neighbours.
@@ -56,6 +58,11 @@ def link(
     changes |= {"attention": attention or None, "evidence": False if geometry_only else None}
     output.deliver(
         kgcn.predict_links(
-            reading.read(graph, features, labels), space, recipe=recipe, seed=seed, **changes
+            reading.read(graph, features, labels),
+            space,
+            dim=dim,
+            recipe=recipe,
+            seed=seed,
+            **changes,
         )
     )

@@ -13,7 +13,7 @@ from rich.console import Console
 
 from .options import OUTPUT, Output, remark
 from ..support import InputError
-lazy import kgcn.experiments.reproduce as tables
+lazy import kgcn.reproductions.reproduce as tables
 lazy from ..experiments.trials import Runner
 
 # %% ../../nbs/935_reproduce_command.ipynb #b991ead4

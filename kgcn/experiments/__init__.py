@@ -1,1 +1,1 @@
-"""The published tables as stored, resumable trials."""
+"""Trials that are stored and resumed, and their summaries."""

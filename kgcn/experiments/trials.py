@@ -44,7 +44,7 @@ def code_version() -> str:
             digest.update(path.read_bytes())
     return digest.hexdigest()
 
-# %% ../../nbs/850_trials.ipynb #f33f463b
+# %% ../../nbs/850_trials.ipynb #14330cd5
 @dataclass(frozen=True)
 class Trial:
     """A call `function(graph, **settings)` that returns a dict of plain values."""
@@ -71,7 +71,7 @@ class Trial:
         if isinstance(self.dataset, Graph):  # no file vouches for what it holds
             parts = graph.nodes, graph.weights, graph.lengths, graph.features, graph.labels
             what.append(joblib.hash(parts, "sha1"))
-        text = json.dumps([*what, code_version()], sort_keys=True)
+        text = json.dumps([*what, code_version()], sort_keys=True, default=joblib.hash)
         return hashlib.sha256(text.encode() + graph.edges.tobytes()).hexdigest()[:32]
 
 # %% ../../nbs/850_trials.ipynb #bc795da6

@@ -5,29 +5,30 @@
 # %% auto #0
 __all__ = ['class_baselines']
 
-# %% ../../nbs/835_class_baselines.ipynb #7081eb8a
+# %% ../../nbs/835_class_baselines.ipynb #15244efb
 import numpy as np
-lazy from sklearn.ensemble import RandomForestClassifier
-lazy from sklearn.linear_model import LogisticRegression
 
-from ..graphs.graph import Graph
+from ..graphs.graph import Floats, Graph
 from ..graphs.splits import NodeSplit
+from .feature_models import fit_rows, row_logits
 from .features import Scaling
 from .hgcn_recipes import as_matrix
 
-# %% ../../nbs/835_class_baselines.ipynb #6e9725c2
-def class_baselines(graph: Graph, split: NodeSplit, seed: int) -> dict[str, float]:
-    """The test accuracy of always naming the commonest class, and of a model of the features."""
+# %% ../../nbs/835_class_baselines.ipynb #e5594e5c
+def class_baselines(
+    graph: Graph, split: NodeSplit, seed: int, own: Floats | None = None
+) -> dict[str, float]:
+    """The test accuracy of always naming the commonest class, and of a model of the features.
+
+    `own` has that model's scores for every node, if they are at hand already.
+    """
     assert graph.labels is not None
     known, truth = graph.labels.codes[split.train], graph.labels.codes[split.test]
     scores = {"commonest_class": float((truth == np.bincount(known).argmax()).mean())}
     if graph.features is None or len(np.unique(known)) < 2:
         return scores
-    rows = as_matrix(Scaling.fit(graph, 2)(graph))
-    if rows.shape[1] <= 64:
-        model = RandomForestClassifier(50, max_samples=min(len(known), 5000), random_state=seed)
-    else:
-        model = LogisticRegression(alpha=0.1, tol=1e-3, max_iter=500)
-    return scores | {
-        "features_only": float(model.fit(rows[split.train], known).score(rows[split.test], truth))
-    }
+    if own is None:
+        rows, classes = as_matrix(Scaling.fit(graph, 2)(graph)), len(graph.labels.categories)
+        model = fit_rows(rows[split.train], known.astype(np.int64), classes, seed)
+        own = row_logits(model, rows, classes)
+    return scores | {"features_only": float((own[split.test].argmax(1) == truth).mean())}

@@ -187,10 +187,10 @@ def _kept(problem: LinkProblem, scaling: Scaling, graph: Graph) -> dict[str, Ten
         | kept
     )
 
-# %% ../../nbs/375_links.ipynb #a099a741
+# %% ../../nbs/375_links.ipynb #3fab29ef
 def predict_links(
     graph: Any,
-    space: str = "H16",
+    space: str,
     *,
     recipe: str = "tuned",
     seed: int = 0,

@@ -30,10 +30,10 @@ from ..support import InputError, refuse_to_overwrite, write_together
 from .training import Training
 lazy from ..plots.theme import png_bytes
 
-# %% ../../nbs/840_results.ipynb #5c831376
+# %% ../../nbs/840_results.ipynb #c933d9b7
 FORMAT = 1
 TASKS = {
-    "classify": "kgcn.tasks.classification:Classification",
+    "classify": "kgcn.tasks.class_results:Classification",
     "curvature": "kgcn.tasks.curvature:CurvatureEstimate",
     "embed": "kgcn.tasks.embedding:Embedding",
     "link": "kgcn.tasks.links:LinkPrediction",
@@ -192,7 +192,7 @@ def common_fields(graph: Graph, space: Space, training: Training) -> dict[str, A
         "history": training.history,
     }
 
-# %% ../../nbs/840_results.ipynb #52c9a4a1
+# %% ../../nbs/840_results.ipynb #d0c12b4a
 def load(folder: str | PathLike[str]) -> Report:
     """Open a run that `save` or `--out` wrote."""
     path = Path(folder)
@@ -202,7 +202,7 @@ def load(folder: str | PathLike[str]) -> Report:
             raise InputError(f"{path} was saved by a later version of kgcn. Upgrade to open it.")
         weights = safetensors.torch.load((path / "model.safetensors").read_bytes())
         result: Report = pkgutil.resolve_name(TASKS[record.pop("task")])(
-            **record, **_unpack(path), weights=weights
+            **(record | _unpack(path)), weights=weights
         )
     except InputError:
         raise

@@ -10,9 +10,9 @@ from distributed import Client, LocalCluster
 from kgcn import InputError
 from kgcn.cli.app import main
 from kgcn.experiments import trials
-from kgcn.experiments.embeddings import embedding_trial
 from kgcn.experiments.trials import Runner, Trial
 from kgcn.graphs import synthetic
+from kgcn.reproductions.embeddings import embedding_trial
 
 
 @pytest.fixture

@@ -3,9 +3,9 @@
 import pytest
 
 import kgcn
-from kgcn.experiments.accuracy import statistics_trial
-from kgcn.experiments.reproduce import TABLES
 from kgcn.experiments.summaries import committed, published
+from kgcn.reproductions.accuracy import statistics_trial
+from kgcn.reproductions.reproduce import TABLES
 
 
 @pytest.mark.parametrize("name", TABLES)

@@ -6,8 +6,8 @@ import pytest
 
 from kgcn import Graph, InputError
 from kgcn.experiments import trials
-from kgcn.experiments.embeddings import embedding_trial
 from kgcn.experiments.trials import Runner, Trial
+from kgcn.reproductions.embeddings import embedding_trial
 
 
 def square(graph, number, log, stop=None):

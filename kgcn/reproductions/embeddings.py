@@ -5,16 +5,16 @@
 # %% auto #0
 __all__ = ['MEASURES', 'METHODS', 'table1', 'table1_signs', 'real_graphs', 'embedding_trial', 'embedding_table']
 
-# %% ../../nbs/862_distortion_trials.ipynb #dd43171c
+# %% ../../nbs/862_distortion_trials.ipynb #52c41ec7
 from functools import partial
 from typing import Any
 
 import pandas as pd
-from ..tasks.embedding import embed
 
-from .summaries import beside_published, summarise
-from .trials import Runner, Trial
+from ..experiments.summaries import beside_published, summarise
+from ..experiments.trials import Runner, Trial
 from ..graphs.graph import Graph
+from ..search.auto import embed
 from ..settings import recipe_settings, settings
 
 # %% ../../nbs/862_distortion_trials.ipynb #277cebec

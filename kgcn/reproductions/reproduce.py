@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['TABLES', 'Table', 'find_table', 'reproduce', 'render', 'check_destination', 'report', 'write_tables']
 
-# %% ../../nbs/870_reproduce.ipynb #4d330eca
+# %% ../../nbs/870_reproduce.ipynb #a5188e53
 import json
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
@@ -17,11 +17,13 @@ from rich import box
 from rich.table import Table as Grid
 from rich.text import Text
 
-from .accuracy import degrees, table2, table2_readings, table3
+from ..experiments.trials import Runner
+from ..graphs.tables import csv_bytes
+from .accuracy import degrees, table2, table3, tuning_table
+from .checks import classifiers, search_grid
+from .curvatures import curvature_gains, curvatures, figure4
 from .embeddings import real_graphs, table1, table1_signs
 from .poster import poster_table, poster_tuning
-from .trials import Runner
-from ..graphs.tables import csv_bytes
 from ..support import InputError, refuse_to_overwrite, resource, write_together
 
 # %% ../../nbs/870_reproduce.ipynb #33789694
@@ -35,7 +37,7 @@ class Table:
     digits: str = ".2f"
     by_default: bool = True
 
-# %% ../../nbs/870_reproduce.ipynb #c81e5e12
+# %% ../../nbs/870_reproduce.ipynb #0e35b598
 TABLES = {
     "table1": Table(
         "Table 1: distortion, by the paper's network and by free points with no network",
@@ -86,10 +88,47 @@ TABLES = {
         ".3g",
         by_default=False,
     ),
+    "figure4": Table(
+        "Figure 4: nodes by their curvature", figure4, "dataset curvature nodes", by_default=False
+    ),
+    "curvatures": Table(
+        "Each data set's mean curvature, and Gromov's δ",
+        curvatures,
+        "dataset value low high delta delta_exact verdict",
+        ".3f",
+        by_default=False,
+    ),
+    "curvature-gains": Table(
+        "The gain of curved over flat space: points of score, or percent of distortion removed",
+        curvature_gains,
+        "task dataset dim flat curved value",
+        ".4g",
+        by_default=False,
+    ),
+    "classifiers": Table(
+        "The default classifier beside two simple ones: accuracy in percent",
+        classifiers,
+        "dataset value low high flat_gcn features_only",
+        ".1f",
+        by_default=False,
+    ),
+    "search-grid": Table(
+        "The search beside a full grid, and its cost in ordinary runs",
+        search_grid,
+        "task dataset space value grid_space grid_best flat cost",
+        ".4g",
+        by_default=False,
+    ),
     "degrees": Table("The data sets' degrees", degrees, "dataset degree nodes", by_default=False),
     "table2-readings": Table(
         "Readings of the paper's recipe: accuracy on the tuning nodes",
-        table2_readings,
+        partial(tuning_table, "table2-readings"),
+        "dataset model value low high",
+        by_default=False,
+    ),
+    "table2-tuning": Table(
+        "Variants of the tuned recipe: accuracy on the tuning nodes",
+        partial(tuning_table, "table2-tuning"),
         "dataset model value low high",
         by_default=False,
     ),

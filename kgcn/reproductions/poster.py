@@ -13,8 +13,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from .summaries import interval, published, summarise
-from .trials import Runner, Trial
+from ..experiments.summaries import interval, published, summarise
+from ..experiments.trials import Runner, Trial
 from ..graphs.edge_splits import split_edges
 from ..graphs.graph import Graph
 from ..graphs.poster import standard_split

@@ -1,0 +1,1 @@
+"""How curved a graph is, from its distances alone."""

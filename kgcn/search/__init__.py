@@ -1,0 +1,1 @@
+"""Choosing a space by trying several."""
