@@ -6,10 +6,13 @@
 __all__ = ['Scalar', 'as_column', 'dot', 'conformal_factor', 'expmap0', 'logmap0', 'mobius_scale', 'Twist', 'mobius_add',
            'gyration', 'dist', 'gaps', 'pairwise_dist', 'expmap', 'logmap', 'geodesic', 'transport']
 
-# %% ../../nbs/130_gyrovectors.ipynb #7d5ff1ff
+# %% ../../nbs/130_gyrovectors.ipynb #2af01635
 import torch
 from torch import Tensor
 
+from .loops import is_large, run_compiled
+from .pairwise_kernel import all_pairs, all_pairs_gradient
+from .spans import in_their_span, squared_lengths
 from .trig import arc_ratio, safe_sqrt, tan_ratio
 
 # %% ../../nbs/130_gyrovectors.ipynb #3e375a8c
@@ -22,31 +25,33 @@ def as_column(scalar: Scalar, like: Tensor) -> Tensor:
     column = torch.as_tensor(scalar, dtype=dtype, device=like.device)
     return column if column.shape[-1:] in ((), (1,)) else column.unsqueeze(-1)
 
-# %% ../../nbs/130_gyrovectors.ipynb #28d589c4
+# %% ../../nbs/130_gyrovectors.ipynb #3f224f85
 def dot(x: Tensor, y: Tensor) -> Tensor:
     """Inner products over the last axis, which is kept."""
-    return (x * y).sum(-1, keepdim=True)
+    return squared_lengths(x) if x is y else (x * y).sum(-1, keepdim=True)
 
 # %% ../../nbs/130_gyrovectors.ipynb #53203c44
 def conformal_factor(x: Tensor, k: Scalar) -> Tensor:
     """How much longer a small step at `x` is than it looks: 2 / (1 + k|x|²)."""
     return 2 / (1 + as_column(k, x) * dot(x, x))
 
-# %% ../../nbs/130_gyrovectors.ipynb #6d6e04fe
+# %% ../../nbs/130_gyrovectors.ipynb #2f111f63
 def expmap0(v: Tensor, k: Scalar) -> Tensor:
     """The point reached from the origin with velocity `v`: tan_k(|v|) v / |v|."""
     return v * tan_ratio(as_column(k, v) * dot(v, v))
 
-# %% ../../nbs/130_gyrovectors.ipynb #512afa6a
+# %% ../../nbs/130_gyrovectors.ipynb #a2e4d2e5
 def logmap0(x: Tensor, k: Scalar) -> Tensor:
     """The velocity that leads from the origin to `x`: artan_k(|x|) x / |x|."""
     z = as_column(k, x) * dot(x, x)
     return x * arc_ratio(z, z.new_ones(()), 1 + z)
 
-# %% ../../nbs/130_gyrovectors.ipynb #a2861eab
+# %% ../../nbs/130_gyrovectors.ipynb #0f2e9bab
 def mobius_scale(r: Scalar, x: Tensor, k: Scalar) -> Tensor:
     """Move `x` along its ray from the origin to `r` times its distance."""
-    return expmap0(as_column(r, x) * logmap0(x, k), k)
+    z = as_column(k, x) * dot(x, x)
+    stretch = as_column(r, x) * arc_ratio(z, z.new_ones(()), 1 + z)  # r log0(x) = stretch * x
+    return x * (stretch * tan_ratio(z * stretch.square()))
 
 # %% ../../nbs/130_gyrovectors.ipynb #c16298da
 class Twist:
@@ -70,13 +75,15 @@ class Twist:
         """Multiply a vector in the plane by conj(q)."""
         return torch.addcmul(self.turn(w), self.real, w)
 
-# %% ../../nbs/130_gyrovectors.ipynb #557f8ed9
+# %% ../../nbs/130_gyrovectors.ipynb #696efbf9
+@in_their_span
 def mobius_add(x: Tensor, y: Tensor, k: Scalar) -> Tensor:
     """x ⊕ y: where `y` lands when the space slides its origin to `x`."""
     q = Twist(x, y, as_column(k, x))
     return q.conjugate_times(x + y) / q.abs2
 
-# %% ../../nbs/130_gyrovectors.ipynb #a4d1713c
+# %% ../../nbs/130_gyrovectors.ipynb #e5e1de48
+@in_their_span
 def gyration(u: Tensor, v: Tensor, w: Tensor, k: Scalar) -> Tensor:
     """gyr[u, v] w: rotate `w` by conj(q) / q in the plane of `u` and `v`."""
     q = Twist(u, v, as_column(k, u))
@@ -89,7 +96,8 @@ def _separation(x: Tensor, y: Tensor, k: Tensor) -> tuple[Twist, Tensor, Tensor]
     hypotenuse2 = (1 + k * dot(x, x)) * (1 + k * dot(y, y))
     return q, step, arc_ratio(k * dot(step, step), safe_sqrt(q.abs2), hypotenuse2)
 
-# %% ../../nbs/130_gyrovectors.ipynb #d2e3b77f
+# %% ../../nbs/130_gyrovectors.ipynb #d8767866
+@in_their_span
 def dist(x: Tensor, y: Tensor, k: Scalar) -> Tensor:
     """The length of the shortest path from `x` to `y`: 2 artan_k|-x ⊕ y|."""
     _, step, ratio = _separation(x, y, as_column(k, x))
@@ -100,9 +108,8 @@ def gaps(x: Tensor, y: Tensor) -> Tensor:
     """All Euclidean distances between two sets of rows, accurate for close pairs too."""
     return torch.cdist(x, y, compute_mode="donot_use_mm_for_euclid_dist")
 
-# %% ../../nbs/130_gyrovectors.ipynb #2495bda7
-def pairwise_dist(x: Tensor, y: Tensor, k: Scalar) -> Tensor:
-    """Distances (..., n, m) from each of the points (..., n, d) to each of (..., m, d)."""
+# %% ../../nbs/130_gyrovectors.ipynb #77343c85
+def _pairwise_dist(x: Tensor, y: Tensor, k: Scalar) -> Tensor:
     never_spherical = not isinstance(k, Tensor) and k <= 0
     k, gap = as_column(k, x), gaps(x, y)
     at_x, at_y = conformal_factor(x, k), conformal_factor(y, k)
@@ -114,7 +121,17 @@ def pairwise_dist(x: Tensor, y: Tensor, k: Scalar) -> Tensor:
         adjacent2 = torch.where(k > 0, hypotenuse2 * through2 / 4, adjacent2)
     return 2 * gap * arc_ratio(z, safe_sqrt(adjacent2), hypotenuse2)
 
-# %% ../../nbs/130_gyrovectors.ipynb #552eced2
+# %% ../../nbs/130_gyrovectors.ipynb #588d8c27
+def pairwise_dist(x: Tensor, y: Tensor, k: Scalar) -> Tensor:
+    """Distances (..., n, m) from each of the points (..., n, d) to each of (..., m, d)."""
+    column = as_column(k, x)
+    simple = x.ndim == 2 and (x.shape[1:], x.dtype, 0) == (y.shape[1:], y.dtype, column.ndim)
+    if simple and is_large(x, len(x) * len(y)):
+        return run_compiled(_pairwise_dist, all_pairs, all_pairs_gradient, (), x, y, column)
+    return _pairwise_dist(x, y, k)
+
+# %% ../../nbs/130_gyrovectors.ipynb #eca7a7d9
+@in_their_span
 def expmap(x: Tensor, v: Tensor, k: Scalar) -> Tensor:
     """The point reached from `x` with velocity `v` after one unit of time."""
     return mobius_add(x, expmap0(v * (conformal_factor(x, k) / 2), k), k)
@@ -125,12 +142,14 @@ def _heading(x: Tensor, y: Tensor, k: Scalar) -> Tensor:
     q, step, ratio = _separation(x, y, as_column(k, x))
     return q.conjugate_times(step) * (ratio * q.abs2.rsqrt())
 
-# %% ../../nbs/130_gyrovectors.ipynb #8065b8f0
+# %% ../../nbs/130_gyrovectors.ipynb #47cd4910
+@in_their_span
 def logmap(x: Tensor, y: Tensor, k: Scalar) -> Tensor:
     """The velocity at `x` that leads to `y`. It is undefined for exact antipodes."""
     return _heading(x, y, k) * (2 / conformal_factor(x, k))
 
-# %% ../../nbs/130_gyrovectors.ipynb #75baccad
+# %% ../../nbs/130_gyrovectors.ipynb #7fe75597
+@in_their_span
 def geodesic(t: Scalar, x: Tensor, y: Tensor, k: Scalar) -> Tensor:
     """The point a fraction `t` of the way from `x` to `y`."""
     t = as_column(t, x)
@@ -138,7 +157,8 @@ def geodesic(t: Scalar, x: Tensor, y: Tensor, k: Scalar) -> Tensor:
     t, x, y = torch.where(swap, 1 - t, t), torch.where(swap, y, x), torch.where(swap, x, y)
     return mobius_add(x, expmap0(t * _heading(x, y, k), k), k)
 
-# %% ../../nbs/130_gyrovectors.ipynb #41979bdf
+# %% ../../nbs/130_gyrovectors.ipynb #d6977f73
+@in_their_span
 def transport(x: Tensor, y: Tensor, v: Tensor, k: Scalar) -> Tensor:
     """Carry the velocity `v` from `x` to `y` along their geodesic."""
     return gyration(y, -x, v, k) * (conformal_factor(x, k) / conformal_factor(y, k))

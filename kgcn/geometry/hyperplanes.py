@@ -5,17 +5,19 @@
 # %% auto #0
 __all__ = ['hyperplane_logits']
 
-# %% ../../nbs/160_hyperplanes.ipynb #49f87ff4
+# %% ../../nbs/160_hyperplanes.ipynb #1b77725c
 import torch
 from torch import Tensor
 
 from .gyro import Scalar, Twist, as_column, dot
+from .loops import is_large
+from .spans import in_their_span
 from .trig import arc_ratio, safe_sqrt
 
-# %% ../../nbs/160_hyperplanes.ipynb #8e7f6c07
-def hyperplane_logits(x: Tensor, p: Tensor, a: Tensor, k: Scalar) -> Tensor:
-    """Scores (..., c) of points `x` (..., d) for the planes through `p` with normals `a` (c, d)."""
-    x, k = x.unsqueeze(-2), as_column(k, x).unsqueeze(-1)
+# %% ../../nbs/160_hyperplanes.ipynb #f7d075e4
+@in_their_span
+def _logit(x: Tensor, p: Tensor, a: Tensor, k: Scalar) -> Tensor:
+    k = as_column(k, x)
     q, step = Twist(p, x, -k), x - p
     scale = 1 / ((1 + k * dot(p, p)) * (1 + k * dot(x, x)))
     side, height = q.conjugate_times(step) * (2 * scale), (q.abs2 - k * dot(step, step)) * scale
@@ -25,3 +27,11 @@ def hyperplane_logits(x: Tensor, p: Tensor, a: Tensor, k: Scalar) -> Tensor:
     z, rest = k * sine.square(), torch.addcmul(side, -sine, unit)
     cosine = safe_sqrt(torch.where(k > 0, height.square() + k * dot(rest, rest), 1 - z))
     return (2 * dot(side, a) * arc_ratio(z, cosine, z.new_ones(()))).squeeze(-1)
+
+# %% ../../nbs/160_hyperplanes.ipynb #6668e5fd
+def hyperplane_logits(x: Tensor, p: Tensor, a: Tensor, k: Scalar) -> Tensor:
+    """Scores (..., c) of points `x` (..., d) for the planes through `p` with normals `a` (c, d)."""
+    k = as_column(k, x)
+    if is_large(x) and p.ndim == 2 and p.shape == a.shape:  # one class at a time saves memory
+        return torch.stack([_logit(x, *plane, k) for plane in zip(p, a, strict=True)], -1)
+    return _logit(x.unsqueeze(-2), p, a, k.unsqueeze(-1) if k.ndim else k)

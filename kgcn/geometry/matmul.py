@@ -26,7 +26,7 @@ def right_matmul(x: Tensor, w: Tensor, k: Scalar) -> Tensor:
     """Transform each of the points `x` (..., d) by the matrix `w` (d, e)."""
     return expmap0(logmap0(x, k) @ w, k)
 
-# %% ../../nbs/150_midpoints.ipynb #f5e1add7
+# %% ../../nbs/150_midpoints.ipynb #e4228555
 class _Weights:
     """A dense or sparse matrix of weights, none of them negative."""
 
@@ -45,24 +45,28 @@ class _Weights:
         total = terms.new_zeros(*terms.shape[:-2], self.height, terms.shape[-1])
         return total.index_add(-2, rows, self.values * terms)
 
-    def sum(self, x: Tensor) -> Tensor:
+    def sum(self, x: Tensor, factor: Tensor) -> Tensor:
         if self.index is None:
-            return self.values @ x
-        return self._sum_rows(self.index[0], x.index_select(-2, self.index[1]))
+            return (self.values * factor.mT) @ x
+        return self._sum_rows(self.index[0], (factor * x).index_select(-2, self.index[1]))
 
     def scatter(self, x: Tensor, factor: Tensor, centres: Tensor) -> Tensor:
+        if self.index is None and self.height == 1:
+            offsets = x + centres.neg()
+            return self.sum(dot(offsets, offsets), factor)
         if self.index is None:
             return (self.values * gaps(centres, x).square()) @ factor
         rows, columns = self.index
         offsets = x.index_select(-2, columns) - centres.index_select(-2, rows)
         return self._sum_rows(rows, factor.index_select(-2, columns) * dot(offsets, offsets))
 
-# %% ../../nbs/150_midpoints.ipynb #7d680e19
+# %% ../../nbs/150_midpoints.ipynb #998a6c59
 def _midpoints(a: Tensor, x: Tensor, k: Tensor) -> tuple[Tensor, Tensor]:
     """The midpoint of the points `x` for each row of weights, and that row's sum."""
     weights, factor = _Weights(a, x), conformal_factor(x, k)
-    sums = weights.sum(torch.cat([torch.ones_like(factor), factor, factor - 1, factor * x], -1))
-    total, mass, height, side = sums.split([1, 1, 1, x.shape[-1]], -1)
+    ones = torch.ones_like(factor)
+    sums = weights.sum(torch.cat([ones, factor, factor - 1], -1), ones)
+    (total, mass, height), side = sums.split(1, -1), weights.sum(x, factor)
     empty, side2 = total == 0, k * dot(side, side)  # a row of zeros gives the origin
     scatter = weights.scatter(x, factor, side / torch.where(empty, 1, mass))
     length2 = torch.where(k < 0, total.square() - k * mass * scatter, height.square() + side2)

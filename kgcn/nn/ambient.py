@@ -5,14 +5,14 @@
 # %% auto #0
 __all__ = ['lift', 'lower', 'plane_logits']
 
-# %% ../../nbs/210_ambient.ipynb #9c9ef2a4
+# %% ../../nbs/210_ambient.ipynb #48a69b1a
 import torch
 from torch import Tensor
 
+from ..geometry import kernels
+from ..geometry.loops import on_cpu
 from ..geometry.space import Space
 from ..geometry.trig import arc_ratio, safe_sqrt, sin_ratio_and_cos
-from . import kernels
-from .loops import on_cpu
 
 # %% ../../nbs/210_ambient.ipynb #64520a22
 @on_cpu(kernels.lift, kernels.lift_gradient)

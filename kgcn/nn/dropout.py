@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['dropout', 'drop_entries']
 
-# %% ../../nbs/805_dropout.ipynb #7b7d588f
+# %% ../../nbs/805_dropout.ipynb #8023ba7f
 from functools import partial
 
 import numpy as np
@@ -13,7 +13,7 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor
 
-from .loops import run_compiled
+from ..geometry.loops import run_compiled
 from .sparse import Array, SparseMatrix, runs_on_cpu
 from ..support import InputError, compiled
 

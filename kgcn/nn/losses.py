@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['cross_entropy', 'loss_and_accuracy', 'binary_cross_entropy']
 
-# %% ../../nbs/812_losses.ipynb #3da90362
+# %% ../../nbs/812_losses.ipynb #5880db08
 import math
 
 import numpy as np
@@ -13,7 +13,7 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor
 
-from .loops import run_compiled
+from ..geometry.loops import run_compiled
 from .sparse import Array, runs_on_cpu
 from ..support import compiled
 

@@ -5,17 +5,17 @@
 # %% auto #0
 __all__ = ['gyrosums', 'gyroadd', 'squared_distances']
 
-# %% ../../nbs/260_tangent.ipynb #ae19f786
+# %% ../../nbs/260_tangent.ipynb #e021b520
 from functools import partial
 
 import numpy as np
 import torch
 from torch import Tensor
 
+from ..geometry.loops import run_compiled
 from ..geometry.space import Space
 from ..geometry.trig import arc_ratio, sin_ratio_and_cos
 from . import tangent_kernels as kernels
-from .loops import run_compiled
 from .sparse import SparseMatrix, runs_on_cpu
 from .tangent_kernels import ANTIPODE, REACH
 from ..support import InputError

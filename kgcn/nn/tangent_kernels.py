@@ -5,10 +5,10 @@
 # %% auto #0
 __all__ = ['Row', 'REACH', 'ANTIPODE', 'gyrosums', 'gyrosums_gradient', 'distances', 'distances_gradient']
 
-# %% ../../nbs/815_tangent_kernels.ipynb #e3c3bb94
+# %% ../../nbs/815_tangent_kernels.ipynb #ed6d0b92
 import numpy as np
 
-from .kernels import SMALL, arcs, sines
+from ..geometry.kernels import SMALL, arcs, sines
 from .sparse import Array
 from ..support import compiled, inlined
 

@@ -25,7 +25,7 @@ def _rows(count: int, dtype: Any) -> Array:
     skip = (64 - np.int64(spare.ctypes.data) % 64) // spare.itemsize
     return spare[skip : skip + count * TILE].reshape(count, TILE)
 
-# %% ../../nbs/820_pair_kernel.ipynb #17d06f24
+# %% ../../nbs/820_pair_kernel.ipynb #ca848260
 @compiled
 def tile_gradient(
     x: Array,
@@ -109,7 +109,7 @@ def tile_gradient(
                 error = total[j] * weight - one if weight > zero else zero
                 row += error * error
                 total[j] = real(2) * error * weight
-        loss += row
+        loss += np.float64(row)
 
         for f in range(factors):
             r_i, stretch, bend = r[f, i], zero, zero

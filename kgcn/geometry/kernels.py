@@ -6,12 +6,12 @@
 __all__ = ['SMALL', 'TILE', 'sines', 'arcs', 'dots', 'mix', 'lift', 'lift_gradient', 'lower', 'lower_gradient', 'plane_logits',
            'plane_logits_gradient']
 
-# %% ../../nbs/810_kernels.ipynb #d091f2fb
+# %% ../../nbs/810_kernels.ipynb #6ef723f8
 import math
 
 import numpy as np
 
-from .sparse import Array
+from .loops import Array
 from ..support import compiled, inlined
 
 # %% ../../nbs/810_kernels.ipynb #6664ff0f
