@@ -20,13 +20,14 @@ from .reproduce import reproduce
 from .search import search
 from ..support import InputError
 
-# %% ../../nbs/905_commands.ipynb #388089ab
+# %% ../../nbs/905_commands.ipynb #2a448764
 app = App(
     name="kgcn",
     help="""Graph convolutional networks in hyperbolic, spherical, flat and product spaces.
 
     A graph is a file or the name of a data set. For example:
 
+      kgcn curvature edges.csv
       kgcn embed tree --space H2 --out tree
       kgcn classify edges.csv --features features.csv --labels labels.csv
       kgcn link edges.csv --out run

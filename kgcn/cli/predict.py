@@ -41,7 +41,18 @@ def _about_nodes(result: Placed, nodes: list[str], top: int, distance: bool) -> 
         return result.likeliest_links(nodes, top)
     return result.neighbours(nodes, top)
 
-# %% ../../nbs/930_predict_command.ipynb #264b7d8a
+# %% ../../nbs/930_predict_command.ipynb #67bb0341
+def _about_graph(
+    result: Placed, graph: str, features: Path | None, reading: Reading
+) -> pd.DataFrame:
+    if not isinstance(result, kgcn.Classification):
+        raise InputError(f"--graph needs a run of classify, but this is a run of {result.task}.")
+    aligned = result.aligned(found := reading.read(graph, features))
+    for note in aligned.notes[len(found.notes) :]:
+        remark(note)
+    return result.predict(aligned).reset_index()
+
+# %% ../../nbs/930_predict_command.ipynb #24a3e9af
 def predict(
     run: Path,
     /,
@@ -50,16 +61,21 @@ def predict(
     node: Annotated[list[str] | None, Parameter(allow_leading_hyphen=True)] = None,
     top: int = 10,
     distance: bool = False,
+    graph: str | None = None,
+    features: Path | None = None,
     seed: Annotated[int, Parameter(show=False)] = 0,
     reading: Reading = READING,
     output: Output = OUTPUT,
 ) -> None:
     """Ask a saved run about pairs, a node or a new graph, and print CSV.
 
-    A link run answers with probabilities, and any other with distances. For example:
+    For pairs and nodes, a link run gives probabilities, and any other gives distances.
+
+    For example:
 
       kgcn predict run --pairs pairs.csv
       kgcn predict run --node Zürich --top 5
+      kgcn predict run --graph new.csv --features new_features.csv
 
     Args:
         run: A folder that --out wrote.
@@ -67,18 +83,24 @@ def predict(
         node: List this node's likeliest new links or nearest neighbours. May be repeated.
         top: How many to list for each node.
         distance: Give distances and nearest neighbours, even for a link run.
+        graph: A new graph to classify, with the features that the run was trained on.
+        features: The new graph's features.
         seed: Changes nothing, since no answer is random.
     """
-    if sum(question is not None for question in (pairs, node)) != 1:
-        raise InputError("Ask one question: give --pairs FILE or --node NAME.")
+    if sum(question is not None for question in (pairs, node, graph)) != 1:
+        raise InputError("Ask one question: give --pairs FILE, --node NAME or --graph FILE.")
+    if features is not None and graph is None:
+        raise InputError("--features describes a new graph, so it needs --graph.")
     if output.out is not None:
         refuse_to_overwrite(output.out, () if output.overwrite else ("answers.csv",))
     result = kgcn.load(run)
     if not isinstance(result, Placed):
         raise InputError(
-            f"A {result.task} run has no points to ask about. Use a run of embed, link or classify."
+            f"A {result.task} run has no model to ask. Use a run of embed, link or classify."
         )
-    if pairs is not None:
+    if graph is not None:
+        answers = _about_graph(result, graph, features, reading)
+    elif pairs is not None:
         answers = _about_pairs(result, pairs, reading, distance)
     else:
         answers = _about_nodes(result, node or [], top, distance)

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['weigh', 'class_tables', 'Classification']
 
-# %% ../../nbs/844_class_results.ipynb #ce69e824
+# %% ../../nbs/844_class_results.ipynb #8f6c5f54
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, ClassVar
@@ -18,7 +18,7 @@ lazy from matplotlib.figure import Figure
 
 from ..graphs.convert import as_graph
 from ..graphs.features import align_features
-from ..graphs.graph import Floats
+from ..graphs.graph import Floats, Graph
 from ..support import InputError
 from .class_models import build_network, network_inputs, network_outputs
 from .features import Scaling
@@ -41,7 +41,7 @@ def class_tables(chances: Floats, nodes: pd.Index, classes: pd.Index) -> dict[st
         "probabilities": pd.DataFrame(chances, nodes, classes),
     }
 
-# %% ../../nbs/844_class_results.ipynb #188cfd72
+# %% ../../nbs/844_class_results.ipynb #a88110f9
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Classification(Placed):
     """A class for every node, and the accuracy on labels that training never saw."""
@@ -97,14 +97,18 @@ class Classification(Placed):
             rest: self.weights[f"{first}.{rest}"] for first, _, rest in pairs if first == prefix
         }
 
-    def predict(self, graph: Any) -> pd.DataFrame:
-        """The `label` and `probability` of each node of a new graph with the same features."""
+    def aligned(self, graph: Any) -> Graph:
+        """A new graph with its features in the model's order, and a note of any left out."""
         if not len(self.features):
             raise InputError(
                 "This model was trained without features, so it knows only its own graph's nodes. "
                 "Their classes are in its predictions."
             )
-        graph = align_features(as_graph(graph), self.features.get("name"), len(self.features))
+        return align_features(as_graph(graph), self.features.get("name"), len(self.features))
+
+    def predict(self, graph: Any) -> pd.DataFrame:
+        """The `label` and `probability` of each node of a new graph with the same features."""
+        graph = self.aligned(graph)
         x, a, _ = network_inputs(graph, self.settings, Scaling(**self._part("scaling")))
         classes = self.probabilities.columns
         with seeded(0):  # building a network draws weights, which must not disturb the user's

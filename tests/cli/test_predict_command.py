@@ -4,6 +4,7 @@ import json
 from io import StringIO
 
 import networkx as nx
+import numpy as np
 import pandas as pd
 import pytest
 
@@ -64,6 +65,33 @@ def test_a_nodes_best_partners(ask, run, method, node):
     assert table(out).iloc[:, 2].tolist() == pytest.approx(expected.tolist())
 
 
+def test_a_new_graph_is_classified_by_its_features_names(ask, tmp_path):
+    def write(name, seed, columns):
+        network, sides = nx.planted_partition_graph(2, 30, 0.2, 0.02, seed), np.arange(60) // 30
+        noise = np.random.default_rng(seed).normal(size=(2, 60))
+        table = pd.DataFrame({"node": [f"{name}{i}" for i in network], "p": noise[0] + 2 * sides})
+        table = table.assign(q=noise[1] - 2 * sides, r=0, coat=["red", "grey"] * 30)
+        table = table.assign(label=np.array(["west", "east"])[sides]).sample(60, random_state=0)
+        table[columns].to_csv(tmp_path / f"{name}.x.csv", index=False)
+        (tmp_path / name).write_text("\n".join(f"{name}{a} {name}{b}" for a, b in network.edges))
+        return tmp_path / name, tmp_path / f"{name}.x.csv", table.set_index("node")["label"]
+
+    edges, features, _ = write("old", 0, ["node", "p", "q", "coat", "label"])
+    kgcn.classify(kgcn.read_graph(edges, features, features), "H2", epochs=20).save(
+        tmp_path / "run"
+    )
+    edges, features, truth = write("new", 1, ["coat", "r", "q", "node", "p"])
+    code, out, err = ask(tmp_path / "run", "--graph", edges, "--features", features)
+    found = table(out).set_index("node")
+    assert (code, list(found), len(found)) == (0, ["label", "probability"], 60)
+    assert (found["label"][truth.index] == truth).mean() > 0.9
+    assert "the model lacks: r" in err
+
+    write("new", 1, ["node", "p", "r", "coat"])
+    assert "lacks: q" in ask(tmp_path / "run", "--graph", edges, "--features", features)[2]
+    assert "--features" in ask(tmp_path / "run", "--graph", edges)[2]
+
+
 def test_answers_go_to_a_folder_or_to_json(ask, tmp_path):
     arguments = "embed", "--node", "7", "--node", "NA", "--top", 2, "--out", tmp_path
     code, out, _ = ask(*arguments, "--json")
@@ -81,6 +109,8 @@ def test_answers_go_to_a_folder_or_to_json(ask, tmp_path):
         ("link --node 7 --top 0", "--top"),
         ("link --pairs strangers.csv", "no node Bern, which is named in line 3"),
         ("link --pairs nowhere.csv", "nowhere.csv"),
+        ("link --graph tree", "a run of classify"),
+        ("link --node 7 --features pairs.csv", "needs --graph"),
         ("nowhere --node 7", "saved run"),
     ],
 )
