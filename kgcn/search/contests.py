@@ -25,12 +25,14 @@ from ..tasks.race import Race
 from ..tasks.results import Result
 from ..tasks.training import Problem, seeded, train
 
-# %% ../../nbs/848_contests.ipynb #b9436a68
+# %% ../../nbs/848_contests.ipynb #bd1ef8fd
 class Contest(ABC):
     """One task on one graph, with the user's `options`."""
 
     task: ClassVar[Callable[..., Result]]
-    probe: ClassVar[Callable[..., dict[str, Any]]]  # a brief run, as a trial that returns `score`
+    probe: ClassVar[
+        Callable[..., dict[str, Any]]
+    ]  # a brief run, as a trial with `score` and `became`
     measure: str
     sign, entrants = 1, 4  # 1 if a higher score is better; how many candidates to try
 
@@ -80,21 +82,21 @@ class Contest(ABC):
         """The curved run's gain over the flat one, and the noise."""
         return self.sign * (self.score(curved) - self.score(flat)), self.noise(curved, flat)
 
-# %% ../../nbs/848_contests.ipynb #56b2b992
+# %% ../../nbs/848_contests.ipynb #95b735c3
 def paired_noise(*differences: Floats) -> float:
     """The noise of a sum of the means of independent groups of differences."""
     return float(1.65 * np.sqrt(sum(group.var() / len(group) for group in differences)))
 
 
-def _best_score(problem: Problem, recipe: Mapping[str, Any]) -> dict[str, Any]:
+def _best_score(problem: Problem, space: str, recipe: Mapping[str, Any]) -> dict[str, Any]:
     history = train(problem, recipe["epochs"], recipe["patience"]).history
-    return {"score": float(history["score"].max())}
+    return {"score": float(history["score"].max()), "became": space}
 
-# %% ../../nbs/848_contests.ipynb #d43db4b4
+# %% ../../nbs/848_contests.ipynb #6e1a0653
 def probe_classes(graph: Graph, space: str, recipe: Any, seed: int, split: Any) -> dict[str, Any]:
     """The stopping accuracy of the network alone."""
     with seeded(seed):
-        return _best_score(classification_problem(graph, space, recipe, split), recipe)
+        return _best_score(classification_problem(graph, space, recipe, split), space, recipe)
 
 
 class ClassContest(Contest):
@@ -121,11 +123,11 @@ class ClassContest(Contest):
         )
         return paired_noise(first.astype(np.float64) - second)
 
-# %% ../../nbs/848_contests.ipynb #c074821f
+# %% ../../nbs/848_contests.ipynb #1b7185e4
 def probe_links(graph: Graph, space: str, recipe: Any, seed: int, split: Any) -> dict[str, Any]:
     """The validation ROC-AUC of the geometry alone."""
     with seeded(seed):
-        return _best_score(link_problem(split, space, recipe, seed)[0], recipe)
+        return _best_score(link_problem(split, space, recipe, seed)[0], space, recipe)
 
 
 def _outranked(result: LinkPrediction) -> list[Floats]:
@@ -161,14 +163,18 @@ class LinkContest(Contest):
             paired_noise(*map(np.subtract, _outranked(curved), _outranked(flat), strict=True)),
         )
 
-# %% ../../nbs/848_contests.ipynb #75d6c3a6
+# %% ../../nbs/848_contests.ipynb #4fc65d44
 def probe_points(graph: Graph, space: str, recipe: Any, seed: int, split: Any) -> dict[str, Any]:
     """The lowest loss that a space reaches."""
     if "rounds" not in recipe:
         result = embed(graph, space, recipe="paper", seed=seed, progress=False, **recipe)
-        return {"score": getattr(result, recipe["objective"])}
+        return {"score": getattr(result, recipe["objective"]), "became": space}
     with seeded(seed):
-        return {"score": Race(graph, space, recipe, seed, brief=True).sprint().loss}
+        best = Race(graph, space, recipe, seed, brief=True).sprint()
+    bends = best.k * best.pairs.longest**2  # below 0.5, a factor bends no distance by more than 2%
+    kinds = ["E" if abs(bend) < 0.5 else "HS"[int(bend > 0)] for bend in bends]
+    became = "x".join(f"{kind}{dim}" for kind, dim in zip(kinds, best.space.dims, strict=True))
+    return {"score": best.loss, "became": space if set(kinds) == {"E"} else became}
 
 
 class EmbedContest(Contest):

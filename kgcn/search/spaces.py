@@ -74,7 +74,7 @@ class SpaceSearch(Report):
         """Each candidate's score in its last round."""
         return plot_candidates(self.candidates, self.measure, self.best)
 
-# %% ../../nbs/420_search.ipynb #647d4104
+# %% ../../nbs/420_search.ipynb #d975f49f
 def run_search(
     graph: Graph, task: str, dim: int | None, runner: Runner, options: Mapping[str, Any]
 ) -> tuple[SpaceSearch, Result]:
@@ -93,9 +93,10 @@ def run_search(
         if len(field) > keep:
             trials = [Trial(contest.probe, graph, contest.brief(s, epochs)) for s in field]
             title = f"Trying {len(field)} spaces" if options.get("progress", True) else None
-            scores = dict(zip(field, runner.run(trials, title)["score"], strict=True))
-            reached |= {space: (str(number), epochs, score) for space, score in scores.items()}
-            field = sorted(contest.ranked(scores)[:keep], key=field.index)
+            rows = runner.run(trials, title).set_axis(field)
+            reached |= {s: (str(number), epochs, rows["score"][s]) for s in field}
+            scores = rows.groupby("became", sort=False)["score"].first().to_dict()
+            field = sorted(contest.ranked(scores)[:keep], key=list(scores).index)
 
     curved = contest.run(field[0])
     reached |= {

@@ -20,8 +20,12 @@ from ..graphs.graph import Floats, Indices
 from ..nn.sparse import Array
 from ..support import compiled
 
-# %% ../../nbs/833_feature_models.ipynb #7f497ad1
+# %% ../../nbs/833_feature_models.ipynb #1159c2a0
 NARROW = 64  # up to this many features, the model is a forest
+
+
+def _dense(rows: Any) -> Any:
+    return rows if isinstance(rows, np.ndarray) else rows.toarray()
 
 
 def _forest(rows: Any, labels: Indices, seed: int) -> dict[str, Array]:
@@ -59,22 +63,21 @@ def _regression(rows: Any, labels: Indices, classes: int, penalty: float) -> dic
     slopes[:, scored], offsets[scored] = model.coef_.T, model.intercept_
     return {"slopes": slopes, "offsets": offsets}
 
-# %% ../../nbs/833_feature_models.ipynb #9da01194
+# %% ../../nbs/833_feature_models.ipynb #d8408ab0
 def fit_rows(rows: Any, labels: Indices, classes: int, seed: int) -> dict[str, Tensor]:
     """A model of the labels, given a dense or sparse row for each."""
-    if rows.shape[1] <= NARROW or np.ptp(labels) == 0:
-        arrays = _forest(rows, labels, seed)
+    if rows.shape[1] <= NARROW or np.ptp(labels) == 0:  # a regression needs two classes
+        arrays = _forest(_dense(rows[:, :NARROW]), labels, seed)
     else:
         size = float((rows * rows).sum()) / len(labels) or 1  # so the rows' unit does not matter
         arrays = _regression(rows, labels, classes, 0.1 * size)
     return {name: torch.from_numpy(array) for name, array in arrays.items()}
 
-# %% ../../nbs/833_feature_models.ipynb #d0ff4590
+# %% ../../nbs/833_feature_models.ipynb #193eecb6
 def row_logits(model: Mapping[str, Tensor], rows: Any, classes: int, mix: Any = None) -> Floats:
     """Log-probabilities (rows, classes) for `rows`, or for `mix @ rows`."""
     arrays = {name: tensor.numpy() for name, tensor in model.items()}
-    x = rows @ arrays["slopes"] if "slopes" in arrays else rows
-    x = x if isinstance(x, np.ndarray) else x.toarray()
+    x = _dense(rows @ arrays["slopes"] if "slopes" in arrays else rows[:, :NARROW])
     x = x if mix is None else mix @ x
     if "slopes" in arrays:
         return np.asarray(log_softmax(x + arrays["offsets"], 1))

@@ -62,13 +62,13 @@ def is_small(graph: Graph) -> bool:
     """Whether a graph trains best on one thread."""
     return len(graph) + len(graph.edges) < 200_000
 
-# %% ../../nbs/300_training.ipynb #89eb9252
+# %% ../../nbs/300_training.ipynb #935100da
 def progress_bar(show: bool = True) -> Progress:
     """A bar on standard error that appears only on a terminal, and goes when it is done."""
     console = Console(stderr=True, force_jupyter=False)
     columns = *Progress.get_default_columns(), MofNCompleteColumn()
     return Progress(
-        *columns, console=console, transient=True, disable=not (show and console.is_terminal)
+        *columns, console=console, transient=True, disable=not (show and console.file.isatty())
     )
 
 # %% ../../nbs/300_training.ipynb #c43cfb05

@@ -32,6 +32,13 @@ def test_it_learns_however_the_classes_link(links, kind):
     assert kgcn.classify(planted(*links, kind), "H4", epochs=40).accuracy > 0.9
 
 
+def test_a_tiny_graph_without_features():
+    club = nx.karate_club_graph()
+    sides = dict(club.nodes(data="club"))
+    graph = kgcn.attach(kgcn.as_graph(club), labels={n: sides[n] for n in range(0, 34, 3)})
+    assert (kgcn.classify(graph, dim=4).predictions["label"] == list(sides.values())).sum() >= 30
+
+
 def test_useless_edges_do_no_harm():
     graph = planted(0.03, 0.03)
     x = np.random.default_rng(0).normal(size=(400, 2))
