@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['MAX_PAIRS', 'MIN_LANDMARKS', 'landmark_count', 'landmark_order', 'Pairs', 'distortion_loss', 'measure']
 
-# %% ../../nbs/330_distortion.ipynb #445ae86b
+# %% ../../nbs/330_distortion.ipynb #0df3b06a
 from concurrent.futures import ThreadPoolExecutor
 from functools import reduce
 from typing import Any
@@ -17,10 +17,10 @@ from torch.autograd.function import once_differentiable
 
 from ..geometry.space import Space
 from ..graphs.distances import distance_blocks
-from ..graphs.graph import Floats, Graph, Indices
+from ..graphs.graph import Graph, Indices
 from ..nn.ambient import lift
 from ..nn.sparse import Array
-from .pair_kernel import LARGEST_ANGLE, TILE, tile_gradient
+from .pair_kernel import TILE, halvings_for, tile_gradient
 
 # %% ../../nbs/330_distortion.ipynb #7ed86c05
 MAX_PAIRS, MIN_LANDMARKS = 32_000_000, 64
@@ -67,12 +67,12 @@ class Pairs:
         self.count, self.mean, self.longest = count, float(total / count), float(longest)
         self.stiffness = torch.from_numpy(stiffness / count)  # how sharply the loss feels each node
 
-# %% ../../nbs/330_distortion.ipynb #b7087592
+# %% ../../nbs/330_distortion.ipynb #560e0705
 def _sweep(x: Array, r: Array, k: Array, bounds: Array, pairs: Pairs, softness: float) -> list[Any]:
     """The mean loss, and its gradients in the coordinates `x`, the half factors `r` and `k`."""
     # Half the greatest possible distance, as an angle: in the ball, r = cosh²(radius / 2).
     angles = np.where(k < 0, 2 * np.arccosh(np.sqrt(r.max(0).clip(1))), np.pi / 2 * (k > 0))
-    halvings = np.ceil(np.log2((angles / LARGEST_ANGLE).clip(1))).astype(np.int64)
+    halvings = halvings_for(angles)
     real = np.float32 if angles.max() < 8 and r.min() > 1e-12 else np.float64
     n, width = len(x), len(pairs.tiles) * TILE
     xs, rs = np.zeros((x.shape[1], width), real), np.ones((len(k), width), np.float32)
@@ -134,7 +134,8 @@ def distortion_loss(
     loss: Tensor = _Loss.apply(lift(u, k, space), k, space, pairs, float(softness))
     return loss
 
-# %% ../../nbs/330_distortion.ipynb #2068a900
+# %% ../../nbs/330_distortion.ipynb #5a853498
+@torch.no_grad()
 def measure(
     graph: Graph, points: Tensor, space: Space, sources: Indices | None = None
 ) -> dict[str, float]:
@@ -143,16 +144,15 @@ def measure(
     squared, absolute, count, precisions = 0.0, 0.0, 0, []
     for number, truth in enumerate(distance_blocks(graph, sources)):
         nodes = sources[64 * number : 64 * (number + 1)]
-        with torch.no_grad():
-            found: Floats = space.pairwise_dist(points[nodes], points).numpy()
-        counts = np.isfinite(truth) & (truth > 0)
-        ratio = found[counts] / truth[counts]
-        squared, absolute = (
-            squared + np.square(ratio**2 - 1).sum(),
-            absolute + np.abs(ratio - 1).sum(),
-        )
-        count += len(ratio)
-        for node, row, others in zip(nodes, found, counts, strict=True):
+        found = np.empty_like(truth)
+        for first in range(0, len(points), 2**15):  # a product holds a matrix for each factor
+            part = slice(first, first + 2**15)
+            found[:, part] = space.pairwise_dist(points[nodes], points[part]).numpy()
+        for node, row, lengths in zip(nodes, found, truth, strict=True):
+            others = np.isfinite(lengths) & (lengths > 0)
+            ratio = row[others] / lengths[others]
+            squared += np.square(ratio**2 - 1).sum()
+            absolute, count = absolute + np.abs(ratio - 1).sum(), count + len(ratio)
             if len(near := np.sort(row[a.indices[a.indptr[node] : a.indptr[node + 1]]])):
                 rivals = np.sort(row[others & (row <= near[-1])])
                 precisions.append(

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['Race']
 
-# %% ../../nbs/350_race.ipynb #98cfe022
+# %% ../../nbs/350_race.ipynb #eb3270ba
 import math
 from collections.abc import Iterator, Mapping
 from typing import Any
@@ -16,15 +16,17 @@ import torch
 from torch import Tensor
 
 from ..geometry.space import Space
+from ..graphs.distances import remember_distances
 from ..graphs.graph import Graph, Indices
 from .distortion import Pairs, landmark_count, landmark_order
 from .free_points import FreePoints
+from .landmarks import CORE, LANDMARKS, place_all
 from .starts import classical_scaling, sarkar
 from .training import Training, progress_bar, train
 
-# %% ../../nbs/350_race.ipynb #c6ef7eb8
+# %% ../../nbs/350_race.ipynb #75060bd4
 def _starts(
-    graph: Graph, space: Space, flat: Tensor, pairs: Pairs, pivots: Indices
+    graph: Graph, space: Space, flat: Tensor, pairs: Pairs, order: Indices, pivots: Indices
 ) -> Iterator[tuple[Tensor, Tensor]]:
     """First guesses at the tangent vectors and the curvatures."""
 
@@ -54,11 +56,11 @@ def _starts(
             tree, bend = sarkar(graph, pivots, first.dim, radius)
             rest = [0.7 * dealt(space.dims[1:])] if count > 1 else []
             yield (
-                torch.cat([share * tree[pairs.order], *rest], 1),
+                torch.cat([share * tree[order], *rest], 1),
                 flat.new_tensor([bend / share**2, *guess[1:]]),
             )
 
-# %% ../../nbs/350_race.ipynb #eb1c6ead
+# %% ../../nbs/350_race.ipynb #5896662a
 class Race:
     """The tuned recipe for one graph and space. A `brief` race fits fewer pairs."""
 
@@ -72,27 +74,38 @@ class Race:
             recipe,
             landmark_order(graph, random),
         )
-        anchors = n if n <= 1500 else max(64, 1_200_000 // n)
-        self.pairs = Pairs(graph, self.order, min(anchors, 128) if brief else anchors)
-        self.pivots = self.order[: max(32, min(128 if brief else 300, 5_000_000 // n))]
+        self.large = landmark_count(n) < n
+        if self.large:  # only a sample of the nodes races
+            remember_distances(graph, self.order[:LANDMARKS])
+            self.pairs = Pairs(graph, self.order[:CORE], LANDMARKS)
+            self.pivots, blur = self.order[:64], 0.1 * self.pairs.unit
+        else:
+            anchors = n if n <= 1500 else max(64, 1_200_000 // n)
+            self.pairs = Pairs(graph, self.order, min(anchors, 128) if brief else anchors)
+            self.pivots = self.order[: max(32, min(128 if brief else 300, 5_000_000 // n))]
+            blur = 0.02 * self.pairs.mean
         # A little noise separates nodes that the graph's distances do not tell apart.
-        noise = torch.from_numpy(random.normal(0, 0.02 * self.pairs.mean / dim**0.5, (n, dim)))
+        noise = torch.from_numpy(random.normal(0, blur / dim**0.5, (n, dim)))
         self.flat = classical_scaling(graph, self.pivots, dim)[self.order] + noise
         self.steps = min(
             100,
             -(-recipe["epochs"] // (2 if brief else 10)),
-            max(20, 200_000_000 // (n * self.pairs.anchors)),
+            max(20, 200_000_000 // (len(self.pairs.order) * self.pairs.anchors)),
         )
         self.losses: dict[FreePoints, list[float]] = {}
+        self.starts: dict[FreePoints, Tensor] = {}  # of every node, racing or not
+        self.random = random
 
     def entrants(self, text: str) -> list[FreePoints]:
         """One for each of a space's starts."""
         space = Space(text).double()
-        starts = _starts(self.graph, space, self.flat, self.pairs, self.pivots)
-        return [
-            FreePoints(space, u, k, self.pairs, self.recipe["objective"], self.steps)
-            for u, k in starts
-        ]
+        field, racing = [], len(self.pairs.order)
+        for u, k in _starts(self.graph, space, self.flat, self.pairs, self.order, self.pivots):
+            field.append(
+                FreePoints(space, u[:racing], k, self.pairs, self.recipe["objective"], self.steps)
+            )
+            self.starts[field[-1]] = u
+        return field
 
     def advance(self, entrant: FreePoints, rounds: int) -> None:
         """Run up to `rounds` more rounds, while they help."""
@@ -125,13 +138,17 @@ class Race:
         with progress_bar(show) as bar:
             for entrant in bar.track(field, description="Converging"):
                 self.advance(entrant, min(most, -(-self.recipe["epochs"] // self.steps) - 1))
-            if (anchors := landmark_count(len(self.order))) > self.pairs.anchors:
-                every = Pairs(self.graph, self.order, anchors)
+            if not self.large and self.pairs.anchors < len(self.order):
+                every = Pairs(self.graph, self.order, len(self.order))
                 field = [e for e in field if e.loss <= 1.5 * min(other.loss for other in field)]
                 for entrant in bar.track(field, description="Fitting all pairs"):
                     entrant.use(every)
                     self.advance(entrant, finish)
         winner = field[-1] if field[-1].loss <= 1.001 * field[0].loss else field[0]
+        if self.large:
+            winner.u = place_all(
+                self.graph, self.order, self.starts[winner], winner, self.random, show
+            )
         losses = np.array(self.losses.get(winner) or [winner.loss])
         epochs = pd.Index(self.steps * np.arange(1, len(losses) + 1), name="epoch")
         return winner, Training(pd.DataFrame({"training_loss": losses}, epochs), int(epochs[-1]))
