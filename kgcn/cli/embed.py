@@ -5,13 +5,13 @@
 # %% auto #0
 __all__ = ['embed']
 
-# %% ../../nbs/910_embed_command.ipynb #bde607e5
+# %% ../../nbs/910_embed_command.ipynb #88ecb043
 from pathlib import Path
 
 import kgcn
-from .options import OUTPUT, READING, Output, Reading
+from .options import OUTPUT, READING, Output, Reading, coloured
 
-# %% ../../nbs/910_embed_command.ipynb #87bd9c24
+# %% ../../nbs/910_embed_command.ipynb #84274983
 def embed(
     graph: str,
     /,
@@ -35,7 +35,7 @@ def embed(
 
     Args:
         graph: A file, or the name of a data set.
-        labels: A file of classes, which only colour the plot.
+        labels: A file of classes to colour the plot by, in place of curvature.
         space: Such as H10, S5xS5, E10 or K2^5. `auto` tries several and keeps the best.
         dim: The dimension for `auto`. By default, 10.
         objective: What to lower: `distortion` or `relative-error`.
@@ -45,8 +45,7 @@ def embed(
     """
     output.check(kgcn.Embedding)
     found = reading.read(graph, labels=labels)
-    output.deliver(
-        kgcn.embed(
-            found, space, dim=dim, recipe=recipe, seed=seed, epochs=epochs, objective=objective
-        )
+    result = kgcn.embed(
+        found, space, dim=dim, recipe=recipe, seed=seed, epochs=epochs, objective=objective
     )
+    output.deliver(coloured(result, found, output))

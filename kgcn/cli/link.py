@@ -5,14 +5,14 @@
 # %% auto #0
 __all__ = ['link']
 
-# %% ../../nbs/915_link_command.ipynb #2b698c4b
+# %% ../../nbs/915_link_command.ipynb #3409d337
 from pathlib import Path
 from typing import Any
 
 import kgcn
-from .options import OUTPUT, READING, Output, Reading
+from .options import OUTPUT, READING, Output, Reading, coloured
 
-# %% ../../nbs/915_link_command.ipynb #806f951f
+# %% ../../nbs/915_link_command.ipynb #fed1d52d
 def link(
     graph: str,
     /,
@@ -42,7 +42,7 @@ def link(
     Args:
         graph: A file, or the name of a data set.
         features: A file of node features. None are needed.
-        labels: A file of classes, which only colour the plot.
+        labels: A file of classes to colour the plot by, in place of curvature.
         space: Such as H16, H8xS8, E16, K16 or H2^4. `auto` tries several and keeps the best.
         dim: The dimension for `auto`. By default, 16.
         recipe: `paper` as in the poster, or `tuned`.
@@ -56,13 +56,6 @@ def link(
     output.check(kgcn.LinkPrediction)
     changes: dict[str, Any] = {"layer": layer, "epochs": epochs, "patience": patience}
     changes |= {"attention": attention or None, "evidence": False if geometry_only else None}
-    output.deliver(
-        kgcn.predict_links(
-            reading.read(graph, features, labels),
-            space,
-            dim=dim,
-            recipe=recipe,
-            seed=seed,
-            **changes,
-        )
-    )
+    found = reading.read(graph, features, labels)
+    result = kgcn.predict_links(found, space, dim=dim, recipe=recipe, seed=seed, **changes)
+    output.deliver(coloured(result, found, output))

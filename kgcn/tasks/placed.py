@@ -26,7 +26,7 @@ from .ranking import best_partners, node_positions, pair_positions
 from .results import Result
 lazy from ..plots.embeddings import plot_embedding
 
-# %% ../../nbs/843_placed.ipynb #9c49388d
+# %% ../../nbs/843_placed.ipynb #2b28bd5a
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Placed(Result):
     """A result that puts every node somewhere in its space."""
@@ -34,7 +34,7 @@ class Placed(Result):
     pictures: ClassVar[Mapping[str, str]] = {"plot.png": "plot", "training.png": "plot_training"}
 
     embedding: pd.DataFrame  # stereographic coordinates, factor by factor
-    node_facts: pd.DataFrame  # each node's `component`, and any `label` that it was given
+    node_facts: pd.DataFrame  # each node's `component`, and any `label` or `curvature`
     drawn_edges: pd.DataFrame  # positions of the ends of a sample of the edges, for `plot`
 
     def geometry(self) -> Space:
@@ -67,7 +67,7 @@ class Placed(Result):
 
     def _colours(self) -> pd.Series[Any] | None:
         """What colours the nodes if the user does not say."""
-        return self.node_facts.get("label")
+        return self.node_facts.get("label", self.node_facts.get("curvature"))
 
     def plot(self, colours: Any = None) -> Figure:
         """A panel for each factor. `colours` has a class or number, by node name or in order."""
@@ -76,6 +76,8 @@ class Placed(Result):
             colours = pd.Series(
                 list(colours.values()), pd.Index(list(colours), tupleize_cols=False)
             )
+        if isinstance(colours, pd.DataFrame):
+            colours = colours.iloc[:, 0]
         if isinstance(colours, pd.Series):
             rows = locate(nodes, colours.index.to_flat_index())
             if (rows < 0).all():
