@@ -25,11 +25,15 @@ def answer(result):
     """What a run computes from its weights, which must be the same in every later release."""
     if result.task == "link":
         return result.likeliest_links("Medici", top=5)
+    if result.task == "classify":
+        return result.predict(families()).reset_index()
     return result.neighbours("Medici", top=5) if result.task == "embed" else None
 
 
 RUNS = {
     "classify": lambda graph: kgcn.classify(graph, "H2xS2", epochs=10),
+    "curvature": kgcn.estimate_curvature,
+    "search": lambda graph: kgcn.search_space(graph, "embed", 2, epochs=50),
     "embed": lambda graph: kgcn.embed(graph, "H2xS2", epochs=50),
     "link": lambda graph: kgcn.predict_links(graph, "H2xS2", epochs=10),
 }

@@ -40,7 +40,7 @@ TASKS = {
     "search": "kgcn.search.spaces:SpaceSearch",
 }
 
-# %% ../../nbs/840_results.ipynb #56625a74
+# %% ../../nbs/840_results.ipynb #2eba8b34
 def _plain(value: Any) -> Any:
     return value.item() if isinstance(value, np.generic) else str(value)
 
@@ -51,7 +51,7 @@ def _hashable(value: Any) -> Any:
 
 def _index(values: list[Any], name: str | None = None) -> pd.Index:
     index: pd.Index = pd.Index(list(map(_hashable, values)), name=name, tupleize_cols=False)
-    return index
+    return index if values else pd.RangeIndex(0, name=name)
 
 # %% ../../nbs/840_results.ipynb #615687e1
 def _pack(frames: dict[str, pd.DataFrame]) -> dict[str, bytes]:

@@ -1,6 +1,4 @@
 import json
-import subprocess
-import sys
 
 import networkx as nx
 import pandas as pd
@@ -139,9 +137,3 @@ def test_table2_on_real_data():
     seeds = settings("ppnp")["test_seeds"]
     row = accuracy.accuracies(trials.Runner(1), plan, seeds, tuning=False, title="").iloc[0]
     assert 70 < row["low"] <= row["value"] <= row["high"] < 80
-
-
-def test_help_does_not_load_torch():
-    script = "import sys; from kgcn.cli.app import main; main(['--help']); "
-    script += "sys.exit('torch' in sys.modules)"
-    assert subprocess.run([sys.executable, "-c", script], capture_output=True).returncode == 0

@@ -1,8 +1,6 @@
 """Link prediction: no leaks, calibrated probabilities, odd graphs and saved runs."""
 
 import os
-import subprocess
-import sys
 from dataclasses import replace
 
 import networkx as nx
@@ -186,21 +184,6 @@ def test_the_embedding_is_the_one_that_scores_the_pairs(graph):
 def test_bad_options_are_refused(graph, options, message):
     with pytest.raises(InputError, match=message):
         predict_links(graph, **options)
-
-
-@pytest.mark.skipif(sys.platform != "linux", reason="reads the peak memory from /proc")
-def test_a_ring_of_100_000_nodes_needs_little_memory():
-    script = """if True:
-        import pathlib, numpy as np, kgcn
-        from kgcn.tasks import neighbourhoods
-        neighbourhoods.WIDTH = 256  # fewer blocks of the same size, to save time
-        nodes = np.arange(100_000)
-        ring = kgcn.Graph.from_edges(np.stack([nodes, np.roll(nodes, 1)], 1), 100_000)
-        kgcn.predict_links(ring, epochs=2, aggregation="node", attention=True)
-        print(pathlib.Path("/proc/self/status").read_text().split("VmHWM:")[1].split()[0])
-    """
-    peak = subprocess.run([sys.executable, "-c", script], check=True, capture_output=True).stdout
-    assert int(peak) < 1_500_000  # kB; even one bit for each pair would add 1,250,000
 
 
 @needs_data

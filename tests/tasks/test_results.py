@@ -11,6 +11,7 @@ from make_saved_runs import SAVED, answer
 
 import kgcn
 from kgcn import InputError
+from kgcn.tasks.results import FORMAT, TASKS
 
 NAMES = ["007", 7, "NA", "=SUM(A1)", ("a", 1), "Zürich", 2.5, "$a_b$"]
 
@@ -88,11 +89,16 @@ def test_a_later_format_asks_for_an_upgrade(tmp_path):
         kgcn.load(tmp_path)
 
 
+def test_every_task_has_a_saved_run():
+    assert {f"{FORMAT}-{task}" for task in TASKS} <= {path.name for path in SAVED.iterdir()}
+
+
 @pytest.mark.parametrize("folder", sorted(SAVED.iterdir()), ids=lambda path: path.name)
 def test_runs_saved_in_each_released_format_still_open(folder):
     """These folders are never rewritten. A new format adds folders beside them."""
     loaded, record = kgcn.load(folder), json.loads((folder / "run.json").read_text())
-    assert all(getattr(loaded, key) == value for key, value in record.items() if key != "format")
+    again = json.loads(loaded.to_json())
+    assert all(again[key] == value for key, value in record.items() if key != "format")
     for name in loaded.exported:
         table = getattr(loaded, name).reset_index()
         pd.testing.assert_frame_equal(table, pd.read_csv(folder / f"{name}.csv"), check_dtype=False)
