@@ -65,7 +65,7 @@ class _Product(torch.autograd.Function):
             )
         return None, for_values, for_x
 
-# %% ../../nbs/800_sparse.ipynb #f8f409a4
+# %% ../../nbs/800_sparse.ipynb #d163cccc
 @dataclass(frozen=True, eq=False)
 class SparseMatrix:
     """A matrix in compressed rows. `a @ x` is differentiable in `a.values` and in `x`."""
@@ -101,6 +101,11 @@ class SparseMatrix:
     def with_values(self, values: Tensor) -> Self:
         """The same entries with other values."""
         return type(self)(self.starts, self.columns, values, self.shape)
+
+    def to(self, device: torch.device | str) -> Self:
+        """The matrix on a device."""
+        starts, columns, values = (t.to(device) for t in (self.starts, self.columns, self.values))
+        return type(self)(starts, columns, values, self.shape)
 
     def _times(self, values: Tensor, x: Tensor) -> Tensor:
         return F.embedding_bag(

@@ -92,10 +92,10 @@ def _best_score(problem: Problem, space: str, recipe: Mapping[str, Any]) -> dict
     history = train(problem, recipe["epochs"], recipe["patience"]).history
     return {"score": float(history["score"].max()), "became": space}
 
-# %% ../../nbs/848_contests.ipynb #6e1a0653
+# %% ../../nbs/848_contests.ipynb #ce61fe96
 def probe_classes(graph: Graph, space: str, recipe: Any, seed: int, split: Any) -> dict[str, Any]:
     """The stopping accuracy of the network alone."""
-    with seeded(seed):
+    with seeded(seed, recipe["device"]):
         return _best_score(classification_problem(graph, space, recipe, split), space, recipe)
 
 
@@ -123,10 +123,10 @@ class ClassContest(Contest):
         )
         return paired_noise(first.astype(np.float64) - second)
 
-# %% ../../nbs/848_contests.ipynb #1b7185e4
+# %% ../../nbs/848_contests.ipynb #81a0928c
 def probe_links(graph: Graph, space: str, recipe: Any, seed: int, split: Any) -> dict[str, Any]:
     """The validation ROC-AUC of the geometry alone."""
-    with seeded(seed):
+    with seeded(seed, recipe["device"]):
         return _best_score(link_problem(split, space, recipe, seed)[0], space, recipe)
 
 
@@ -163,13 +163,13 @@ class LinkContest(Contest):
             paired_noise(*map(np.subtract, _outranked(curved), _outranked(flat), strict=True)),
         )
 
-# %% ../../nbs/848_contests.ipynb #4fc65d44
+# %% ../../nbs/848_contests.ipynb #d78b4913
 def probe_points(graph: Graph, space: str, recipe: Any, seed: int, split: Any) -> dict[str, Any]:
     """The lowest loss that a space reaches."""
     if "rounds" not in recipe:
         result = embed(graph, space, recipe="paper", seed=seed, progress=False, **recipe)
         return {"score": getattr(result, recipe["objective"]), "became": space}
-    with seeded(seed):
+    with seeded(seed, recipe["device"]):
         best = Race(graph, space, recipe, seed, brief=True).sprint()
     bends = best.k * best.pairs.longest**2  # below 0.5, a factor bends no distance by more than 2%
     kinds = ["E" if abs(bend) < 0.5 else "HS"[int(bend > 0)] for bend in bends]

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['build_network', 'network_inputs', 'classification_problem', 'network_outputs', 'Network', 'Classifier']
 
-# %% ../../nbs/837_class_models.ipynb #ec77c924
+# %% ../../nbs/837_class_models.ipynb #84f09878
 from collections.abc import Mapping
 from typing import Any
 
@@ -19,6 +19,8 @@ from ..nn.hgcn import HGCN
 from ..nn.models import KappaGCN
 from ..nn.propagation import KappaPageRank
 from ..nn.sparse import SparseMatrix
+from .batch_training import SampledClassifier
+from .batches import batch_size
 from .classifiers import HGCNClassifier, PaperClassifier
 from .consistency import ConsistentClassifier
 from .features import Scaling, graph_adjacency
@@ -46,7 +48,7 @@ def network_inputs(
     scaling = scaling or Scaling.fit(featured, recipe.get("row_norm", 1))
     return scaling(featured), graph_adjacency(graph, symmetric="layer" not in recipe), scaling
 
-# %% ../../nbs/837_class_models.ipynb #bd6d5401
+# %% ../../nbs/837_class_models.ipynb #99ec7633
 def classification_problem(
     graph: Graph,
     space: str,
@@ -58,23 +60,28 @@ def classification_problem(
     assert graph.labels is not None
     x, a = inputs or network_inputs(graph, recipe)[:2]
     model = build_network(x.shape[1], space, len(graph.labels.categories), recipe)
-    data = x, a, torch.tensor(graph.labels.codes, dtype=torch.int64), split, recipe
+    labels, device = torch.tensor(graph.labels.codes, dtype=torch.int64), recipe["device"]
+    model.to(device)
+    data = x.to(device), a.to(device), labels.to(device), split, recipe
     if isinstance(model, HGCN):
         return HGCNClassifier(model, *data)
     if isinstance(model, KappaGCN):
         return PaperClassifier(model, *data)
+    if batch := batch_size(graph, recipe, len(split.train), 1024):
+        return SampledClassifier(batch, model, *data)
     return ConsistentClassifier(model, *data)
 
-# %% ../../nbs/837_class_models.ipynb #8184caef
+# %% ../../nbs/837_class_models.ipynb #d29c2cab
 def network_outputs(
     model: Network, x: Tensor | SparseMatrix, a: SparseMatrix
 ) -> tuple[Floats, Tensor]:
     """Every node's logits, and the point that reaches the head."""
     with torch.no_grad():
         model.eval()
+        x, a = x.to(device := model.space.membership.device), a.to(device)
         u = (
             model.encode(x, [a] * (model.depth - 1))
             if isinstance(model, KappaGCN)
             else model.encode(x, a)
         )
-        return np.asarray(model(x, a).double().numpy()), model.space.expmap0(u.double())
+        return np.asarray(model(x, a).double().cpu().numpy()), model.space.expmap0(u.double()).cpu()

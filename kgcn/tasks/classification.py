@@ -70,7 +70,7 @@ def _judged(
         "split_sizes": {name: len(part) for name, part in vars(split).items()},
     }
 
-# %% ../../nbs/325_classification.ipynb #14c6b3a0
+# %% ../../nbs/325_classification.ipynb #6a49401e
 def classify(
     graph: Any,
     space: str,
@@ -86,7 +86,7 @@ def classify(
     """Predict a class for every node, in the given space."""
     graph, task = as_graph(graph), "classify" if check_layer(layer) == "kappa" else "classify-hgcn"
     values = recipe_settings(task, recipe, graph.name, **changes)
-    with seeded(seed), one_thread(is_small(graph)):
+    with seeded(seed, values["device"]), one_thread(is_small(graph)):
         parts = checked_split(graph, split, seed)
         assert graph.labels is not None
         truth, stop = graph.labels.codes, parts.stop
@@ -115,7 +115,7 @@ def classify(
             models, said = fit_opinions(graph, x, parts.all, seed) if pooled else ({}, {})
             said["network"], points = network_outputs(problem.model, x, a)
 
-    kept: dict[str, Any] = {"network": problem.model.state_dict(), "scaling": vars(scaling)}
+    kept: dict[str, Any] = {"network": problem.model.cpu().state_dict(), "scaling": vars(scaling)}
     kept |= models if pooled else {}
     tables = class_tables(weigh(said, trust), graph.nodes, graph.labels.categories)
     width = 0 if graph.features is None else graph.features.shape[1]

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['sharpen', 'ConsistentClassifier']
 
-# %% ../../nbs/315_consistency.ipynb #4bd4876f
+# %% ../../nbs/315_consistency.ipynb #7c81bdc3
 from collections.abc import Mapping
 from typing import Any
 
@@ -15,10 +15,11 @@ from torch import Tensor
 
 from ..graphs.graph import Indices
 from ..graphs.splits import NodeSplit
+from ..nn.losses import loss_and_accuracy
 from ..nn.propagation import KappaPageRank
 from ..nn.sparse import SparseMatrix
 from ..support import InputError
-from .classifiers import loss_and_accuracy, start_near_origin
+from .classifiers import start_near_origin
 from .training import PaperOptimizer
 
 # %% ../../nbs/315_consistency.ipynb #7e4d4393
@@ -28,7 +29,7 @@ def sharpen(logits: Tensor, temperature: float) -> Tensor:
     sharp *= logits.softmax(1).mean(0) / sharp.mean(0).clamp_min(1e-12)
     return sharp / sharp.sum(1, keepdim=True)
 
-# %% ../../nbs/315_consistency.ipynb #227533b1
+# %% ../../nbs/315_consistency.ipynb #886231bd
 class ConsistentClassifier:
     """`KappaPageRank`, trained on the labels and on its own sharpened predictions."""
 
@@ -64,8 +65,12 @@ class ConsistentClassifier:
 
     def step(self) -> float:
         """One step on all the nodes."""
-        logits, recipe = self.model(self.x, self.a), self.recipe
-        loss = F.cross_entropy(logits[self.train], self.labels[self.train])
+        logits = self.model(self.x, self.a)
+        return self.descend(logits[self.train], self.labels[self.train], logits)
+
+    def descend(self, labelled: Tensor, labels: Tensor, logits: Tensor) -> float:
+        """One step, given the `labelled` nodes' logits and those of the nodes in `clean`."""
+        loss, recipe = F.cross_entropy(labelled, labels), self.recipe
         if pull := recipe["consistency"] * min(1, self.steps / recipe["ramp"]):
             loss = loss + pull * F.cross_entropy(logits, sharpen(self.clean, recipe["temperature"]))
         self.steps += 1

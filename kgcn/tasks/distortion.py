@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['MAX_PAIRS', 'MIN_LANDMARKS', 'landmark_count', 'landmark_order', 'Pairs', 'distortion_loss', 'measure']
 
-# %% ../../nbs/330_distortion.ipynb #0df3b06a
+# %% ../../nbs/330_distortion.ipynb #968a9d66
 from concurrent.futures import ThreadPoolExecutor
 from functools import reduce
 from typing import Any
@@ -14,8 +14,11 @@ import numpy as np
 import torch
 from torch import Tensor
 from torch.autograd.function import once_differentiable
+from torch.utils.checkpoint import checkpoint
 
+from ..geometry.gyro import pairwise_dist
 from ..geometry.space import Space
+from ..geometry.trig import safe_sqrt
 from ..graphs.distances import distance_blocks
 from ..graphs.graph import Graph, Indices
 from ..nn.ambient import lift
@@ -36,13 +39,14 @@ def landmark_order(graph: Graph, random: np.random.Generator) -> Indices:
     order = random.permutation(len(graph))
     return order.take(np.argsort(graph.degrees[order] == 0, kind="stable"))
 
-# %% ../../nbs/330_distortion.ipynb #3930789c
+# %% ../../nbs/330_distortion.ipynb #e93d142c
 class Pairs:
     """Distances among the nodes `order`, from each of the first `anchors` to all later ones."""
 
     def __init__(self, graph: Graph, order: Indices, anchors: int) -> None:
         n, self.order, self.anchors = len(order), torch.from_numpy(order), anchors
         self.firsts = range(0, n, TILE)
+        self.copies: dict[torch.device, list[Tensor]] = {}  # of the tiles, on other devices
         self.tiles = [
             np.zeros((min(anchors, first + TILE), TILE), np.float32) for first in self.firsts
         ]
@@ -122,7 +126,33 @@ class _Loss(torch.autograd.Function):
         for_ambient, for_k = (gradient * torch.from_numpy(g) for g in ctx.gradients)
         return for_ambient, for_k, None, None, None
 
-# %% ../../nbs/330_distortion.ipynb #acfe883d
+# %% ../../nbs/330_distortion.ipynb #fde1df4d
+def _defined_loss(
+    ambient: Tensor, k: Tensor, space: Space, pairs: Pairs, softness: float
+) -> Tensor:
+    side, height, _ = ambient.split([space.dim, len(k), 1], 1)
+    x = side / space.spread((1 + height).clamp_min(1e-16))
+
+    def tile_loss(x: Tensor, k: Tensor, first: int, inverse: Tensor) -> Tensor:
+        blocks = zip(x.split(space.dims, 1), k, strict=True)
+        sets = [(y[: len(inverse)], y[first : first + TILE], bend) for y, bend in blocks]
+        squares = torch.stack([pairwise_dist(*both).square() for both in sets]).sum(0)
+        inverse = inverse[:, : squares.shape[1]] / pairs.unit
+        if not softness:
+            return ((squares * inverse.square() - 1) * (inverse > 0)).square().sum()
+        errors = (safe_sqrt(squares) * inverse - 1) * (inverse > 0)
+        return ((errors.square() + softness**2).sqrt() - softness).sum()
+
+    if x.device not in pairs.copies:
+        pairs.copies[x.device] = [torch.from_numpy(tile).to(x.device) for tile in pairs.tiles]
+    tiles = zip(pairs.firsts, pairs.copies[x.device], strict=True)
+    losses = [
+        checkpoint(tile_loss, x, k, first, tile, use_reentrant=False, preserve_rng_state=False)
+        for first, tile in tiles
+    ]
+    return torch.stack(losses).sum() / pairs.count
+
+# %% ../../nbs/330_distortion.ipynb #eac00ba3
 def distortion_loss(
     u: Tensor, k: Tensor, space: Space, pairs: Pairs, softness: float = 0.0
 ) -> Tensor:
@@ -131,7 +161,9 @@ def distortion_loss(
     With a positive `softness` s, it is the mean of √(e² + s²) - s over the relative errors e.
     """
     u, k = u.double(), k.double()
-    loss: Tensor = _Loss.apply(lift(u, k, space), k, space, pairs, float(softness))
+    loss: Tensor = (_Loss.apply if u.is_cpu else _defined_loss)(
+        lift(u, k, space), k, space, pairs, float(softness)
+    )
     return loss
 
 # %% ../../nbs/330_distortion.ipynb #5a853498

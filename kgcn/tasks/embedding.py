@@ -58,7 +58,7 @@ class Embedding(Placed):
         """The loss of the start that won."""
         return plot_loss(self.history, "training loss")
 
-# %% ../../nbs/355_embedding.ipynb #e16bc9ef
+# %% ../../nbs/355_embedding.ipynb #c0332f11
 type _Fit = tuple[Space, Tensor, Indices, Training]
 
 
@@ -68,7 +68,8 @@ def _by_network(graph: Graph, text: str, recipe: Mapping[str, Any], seed: int, s
         graph, space, Pairs(graph, order, landmark_count(len(graph))), recipe
     )
     training = train(network, recipe["epochs"], recipe["epochs"], "Embedding" if show else None)
-    return space, network.tangents().detach(), order, training
+    u = network.tangents().detach().cpu()
+    return space.cpu(), u, order, training
 
 # %% ../../nbs/355_embedding.ipynb #c34db6e0
 def _by_free_points(
@@ -82,7 +83,7 @@ def _by_free_points(
     space.set_curvatures(k)
     return space, winner.u, race.order, training
 
-# %% ../../nbs/355_embedding.ipynb #dc7ac650
+# %% ../../nbs/355_embedding.ipynb #d2d930ba
 def final_points(space: Space, u: Tensor, order: Indices) -> Tensor:
     """Each node's point, from the tangent vectors of the nodes in `order`."""
     with torch.no_grad():
@@ -109,7 +110,7 @@ def embed(
             f"The objective is distortion or relative_error, not {values['objective']}."
         )
     fit = _by_network if recipe.lower() == "paper" else _by_free_points
-    with seeded(seed), one_thread(len(graph) <= 2000):
+    with seeded(seed, values["device"]), one_thread(len(graph) <= 2000):
         found, u, order, training = fit(graph, space, values, seed, progress)
         points = final_points(found, u, order)
         random, count = np.random.default_rng([seed, 1]), landmark_count(len(graph))

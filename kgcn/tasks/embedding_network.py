@@ -19,21 +19,26 @@ from .distortion import Pairs, distortion_loss
 from .features import graph_adjacency
 from .training import PaperOptimizer
 
-# %% ../../nbs/335_embedding_network.ipynb #9c84f52f
+# %% ../../nbs/335_embedding_network.ipynb #385c06ab
 class EmbeddingNetwork:
     """The model and training of the paper's section 4, in float64."""
 
     def __init__(self, graph: Graph, space: Space, pairs: Pairs, recipe: Mapping[str, Any]) -> None:
-        n, hidden = len(graph), space.resized(recipe["hidden"])
+        n, device = len(graph), recipe["device"]
+        hidden = space.double().to(device).resized(recipe["hidden"])
         self.space, self.pairs = space, pairs
         self.softness = 1e-3 * (recipe["objective"] == "relative_error")
         self.first, self.second = KappaGCNConv(n, hidden), KappaGCNConv(hidden.dim, space)
         self.model, self.relu = nn.ModuleList([self.first, self.second]).double(), recipe["relu"]
-        spherical = torch.tensor([factor.kind == "S" for factor in space.factors])
+        spherical = torch.tensor([factor.kind == "S" for factor in space.factors], device=device)
         space.set_curvatures(
             space.curvatures.masked_fill(spherical, (torch.pi / pairs.longest) ** 2)
         )
-        self.a = graph_adjacency(graph, dtype=torch.float64)
+        self.model.to(device)
+        self.a, self.order = (
+            graph_adjacency(graph, dtype=torch.float64).to(device),
+            pairs.order.to(device),
+        )
         self.optimizer = PaperOptimizer(
             self.model, recipe["learning_rate"], recipe["curvature_rate"]
         )
@@ -43,7 +48,7 @@ class EmbeddingNetwork:
         """The network's output, with a row for each of `pairs.order`."""
         hidden = aggregate(self.a, self.first.weight, self.first.space)  # one-hot features times W
         u: Tensor = self.second(hidden.relu() if self.relu else hidden, self.a)
-        return u.index_select(0, self.pairs.order)
+        return u.index_select(0, self.order)
 
     def _loss(self) -> Tensor:
         return distortion_loss(

@@ -13,7 +13,7 @@ from ..geometry.space import Space
 from ..geometry.trig import sin_ratio_and_cos
 from .distortion import Pairs, distortion_loss
 
-# %% ../../nbs/345_free_points.ipynb #8255aa6f
+# %% ../../nbs/345_free_points.ipynb #a7c7f62c
 class FreePoints(nn.Module):
     """Tangent vectors `u` and curvatures `k`, improved by rounds of `steps` L-BFGS steps."""
 
@@ -45,13 +45,13 @@ class FreePoints(nn.Module):
     def step(self) -> float:
         """One round. It is kept only if it helps."""
         space, u, k = self.space, self.u, self.k
-        length2, stiffness = space.norm2(u), self.pairs.stiffness
+        length2, stiffness = space.norm2(u), self.pairs.stiffness.to(u.device)
         ray = u / space.spread(length2.sqrt().clamp_min(1e-300))
         across = space.spread(1 / sin_ratio_and_cos(4 * k * length2)[0].abs().clamp_min(0.25))
         size = (space.dim / 32 / torch.where(stiffness > 0, stiffness, 1)).sqrt()[:, None]
         sideways, outwards = size * across, size * (1 - across) * ray
-        learned = torch.tensor([factor.fixed is None for factor in space.factors])
-        free = torch.tensor([factor.kind == "K" for factor in space.factors])
+        learned = torch.tensor([factor.fixed is None for factor in space.factors], device=u.device)
+        free = torch.tensor([factor.kind == "K" for factor in space.factors], device=u.device)
         moves, shape = torch.zeros_like(u).requires_grad_(), k.new_zeros(2, len(k)).requires_grad_()
 
         def moved() -> tuple[Tensor, Tensor]:

@@ -24,7 +24,7 @@ CORE, LANDMARKS = 2048, TILE - NEAR
 NEAR_WEIGHTS = 0.0, 0.1, 0.1  # for each sweep: that of the near pairs, if the landmarks' is 1
 TRIES = 20  # steps for each node in a sweep
 
-# %% ../../nbs/822_landmarks.ipynb #a79abeed
+# %% ../../nbs/822_landmarks.ipynb #bfdde883
 @compiled
 def _near_pairs(
     starts: Array, columns: Array, lengths: Array, nodes: Array, draws: Array, inverse: Array
@@ -43,7 +43,7 @@ def _near_pairs(
                     other, length = np.int64(columns[entry]), length + lengths[entry]
                     if (
                         other == node
-                        or own[min(np.searchsorted(own, other), len(own) - 1)] == other
+                        or own[min(int(np.searchsorted(own, other)), len(own) - 1)] == other
                     ):
                         length = np.inf
             partners[i, j], inverse[i, j] = other, 1 / length

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['LinkPrediction', 'link_problem', 'predict_links']
 
-# %% ../../nbs/375_links.ipynb #c06f94be
+# %% ../../nbs/375_links.ipynb #34c3e68d
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any, ClassVar
@@ -25,6 +25,8 @@ from ..nn.hgcn_heads import FermiDiracHead
 from ..nn.sparse import SparseMatrix
 from ..settings import recipe_settings
 from ..support import InputError
+from .batch_training import SampledLinks
+from .batches import batch_size
 from .evidence import Evidence, calibrate
 from .features import Scaling
 from .hgcn_recipes import with_degrees
@@ -147,7 +149,7 @@ class LinkPrediction(Placed):
         ends, best = best_partners(queries, len(nodes), top, logits)
         return self._pair_table(ends, probability=expit(best))
 
-# %% ../../nbs/375_links.ipynb #7eb2b366
+# %% ../../nbs/375_links.ipynb #48124535
 def link_problem(
     split: EdgeSplit, space: str, recipe: Mapping[str, Any], seed: int
 ) -> tuple[LinkProblem, Scaling]:
@@ -158,7 +160,9 @@ def link_problem(
     scaling = Scaling.fit(featured, recipe["row_norm"])
     x = scaling(featured)
     model = LinkModel(x.shape[1], space, recipe).float()
-    return LinkProblem(model, x, split.train, split.validation, recipe, seed), scaling
+    data = model, x, split.train, split.validation, recipe, seed
+    batch = batch_size(split.train, recipe, len(split.train.edges), 4096)
+    return SampledLinks(batch, *data) if batch else LinkProblem(*data), scaling
 
 # %% ../../nbs/375_links.ipynb #493a9a09
 def _held_out(split: EdgeSplit) -> tuple[Indices, pd.DataFrame]:
@@ -187,7 +191,7 @@ def _kept(problem: LinkProblem, scaling: Scaling, graph: Graph) -> dict[str, Ten
         | kept
     )
 
-# %% ../../nbs/375_links.ipynb #3fab29ef
+# %% ../../nbs/375_links.ipynb #55bef8c6
 def predict_links(
     graph: Any,
     space: str,
@@ -202,7 +206,7 @@ def predict_links(
     """Learn which nodes are linked. `changes` amend the recipe, as in `layer="kappa"`."""
     graph = as_graph(graph)
     values = recipe_settings("link", recipe, graph.name, **changes)
-    with seeded(seed), one_thread(is_small(graph)):
+    with seeded(seed, values["device"]), one_thread(is_small(graph)):
         split = split or split_edges(graph, seed, values["validation_share"], values["test_share"])
         if not (seen := split.train).nodes.equals(graph.nodes) or not len(seen.edges):
             raise InputError(
@@ -212,7 +216,7 @@ def predict_links(
         training = train(
             problem, values["epochs"], values["patience"], "Learning links" if progress else None
         )
-        encoder, weights = problem.model.encoder, _kept(problem, scaling, seen)
+        encoder, weights = problem.model.cpu().encoder, _kept(problem, scaling, seen)
 
         ends, pairs = _held_out(split)
         opinions, simple = {"geometry": _distance_logits(space, weights, ends)}, {}

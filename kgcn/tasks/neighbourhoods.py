@@ -73,13 +73,14 @@ def _nearness(starts: Array, columns: Array, pairs: Array, budget: int) -> Array
 # %% ../../nbs/365_neighbourhoods.ipynb #e00bc16b
 WIDTH = 4096
 
-# %% ../../nbs/365_neighbourhoods.ipynb #9f54c556
+# %% ../../nbs/365_neighbourhoods.ipynb #0b69ad27
 def _narrow(x: Tensor | SparseMatrix) -> Any:
     """The features in compressed columns, folded to at most `WIDTH`."""
     matrix: Any = sp.csc_array(as_matrix(x))
-    if (width := matrix.shape[1]) > WIDTH:
+    most = min(WIDTH, max(128, 2**27 // matrix.shape[0]))
+    if (width := matrix.shape[1]) > most:
         random = np.random.RandomState(0)  # this stream never changes, so saved runs stay valid
-        signs, places = 2 * random.randint(2, size=width) - 1, random.permutation(width) % WIDTH
+        signs, places = 2 * random.randint(2, size=width) - 1, random.permutation(width) % most
         matrix = matrix @ sp.csr_array((signs.astype(np.float32), (np.arange(width), places)))
     return matrix.tocsc()
 

@@ -5,7 +5,8 @@
 # %% auto #0
 __all__ = ['Race']
 
-# %% ../../nbs/350_race.ipynb #eb3270ba
+# %% ../../nbs/350_race.ipynb #c77ba8e6
+import copy
 import math
 from collections.abc import Iterator, Mapping
 from typing import Any
@@ -60,7 +61,7 @@ def _starts(
                 flat.new_tensor([bend / share**2, *guess[1:]]),
             )
 
-# %% ../../nbs/350_race.ipynb #5896662a
+# %% ../../nbs/350_race.ipynb #97979998
 class Race:
     """The tuned recipe for one graph and space. A `brief` race fits fewer pairs."""
 
@@ -99,11 +100,10 @@ class Race:
     def entrants(self, text: str) -> list[FreePoints]:
         """One for each of a space's starts."""
         space = Space(text).double()
-        field, racing = [], len(self.pairs.order)
+        field, racing, device = [], len(self.pairs.order), self.recipe["device"]
         for u, k in _starts(self.graph, space, self.flat, self.pairs, self.order, self.pivots):
-            field.append(
-                FreePoints(space, u[:racing], k, self.pairs, self.recipe["objective"], self.steps)
-            )
+            start = copy.deepcopy(space).to(device), u[:racing].to(device), k.to(device)
+            field.append(FreePoints(*start, self.pairs, self.recipe["objective"], self.steps))
             self.starts[field[-1]] = u
         return field
 
@@ -145,6 +145,7 @@ class Race:
                     entrant.use(every)
                     self.advance(entrant, finish)
         winner = field[-1] if field[-1].loss <= 1.001 * field[0].loss else field[0]
+        winner.cpu()
         if self.large:
             winner.u = place_all(
                 self.graph, self.order, self.starts[winner], winner, self.random, show
