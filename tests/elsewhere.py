@@ -20,7 +20,9 @@ class Remote(torch.Tensor):
 
     def __new__(cls, held):
         layout = {"strides": held.stride(), "storage_offset": held.storage_offset()}
-        self = cls._make_wrapper_subclass(cls, held.shape, dtype=held.dtype, device=DEVICE, **layout)
+        self = cls._make_wrapper_subclass(
+            cls, held.shape, dtype=held.dtype, device=DEVICE, **layout
+        )
         self.held = held
         return self
 
@@ -46,7 +48,9 @@ class Elsewhere(TorchDispatchMode):
         tensors = [x for x in tree_leaves((args, kwargs)) if isinstance(x, torch.Tensor)]
         remote = any(not x.is_cpu for x in tensors)
         if remote and any(x.is_cpu and x.ndim for x in tensors):
-            assert name == "copy_" or (name in MAY_MIX and not args[0].is_cpu), f"{name} mixes devices"
+            assert name == "copy_" or (name in MAY_MIX and not args[0].is_cpu), (
+                f"{name} mixes devices"
+            )
         if kwargs.get("device") is not None:
             remote, kwargs["device"] = kwargs["device"].type == DEVICE.type, torch.device("cpu")
         self.steps += remote and name == "_fused_adam_"

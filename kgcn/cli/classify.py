@@ -11,7 +11,7 @@ from pathlib import Path
 import kgcn
 from .options import OUTPUT, READING, Output, Reading
 
-# %% ../../nbs/908_classify_command.ipynb #92f26cd3
+# %% ../../nbs/908_classify_command.ipynb #7a12ec1b
 def classify(
     graph: str,
     /,
@@ -24,6 +24,7 @@ def classify(
     layer: str = "kappa",
     epochs: int | None = None,
     patience: int | None = None,
+    device: str = "cpu",
     seed: int = 0,
     reading: Reading = READING,
     output: Output = OUTPUT,
@@ -45,6 +46,7 @@ def classify(
         layer: `kappa` for the κ-GCN, or `hgcn` for the poster's network.
         epochs: The most epochs to train.
         patience: Stop after this many epochs without progress.
+        device: Where to train, such as cpu or cuda. CUDA is untested.
         seed: Draws the split and the initial weights.
     """
     output.check(kgcn.Classification)
@@ -57,6 +59,7 @@ def classify(
             recipe=recipe,
             layer=layer,
             seed=seed,
+            device=device,
             epochs=epochs,
             patience=patience,
         )

@@ -11,7 +11,7 @@ from pathlib import Path
 import kgcn
 from .options import OUTPUT, READING, Output, Reading, coloured
 
-# %% ../../nbs/910_embed_command.ipynb #84274983
+# %% ../../nbs/910_embed_command.ipynb #537affb6
 def embed(
     graph: str,
     /,
@@ -22,6 +22,7 @@ def embed(
     objective: str | None = None,
     recipe: str = "tuned",
     epochs: int | None = None,
+    device: str = "cpu",
     seed: int = 0,
     reading: Reading = READING,
     output: Output = OUTPUT,
@@ -41,11 +42,19 @@ def embed(
         objective: What to lower: `distortion` or `relative-error`.
         recipe: `paper` for the published network, or `tuned` for free points.
         epochs: The most steps for any one start.
+        device: Where to train, such as cpu or cuda. CUDA is untested.
         seed: Draws the start.
     """
     output.check(kgcn.Embedding)
     found = reading.read(graph, labels=labels)
     result = kgcn.embed(
-        found, space, dim=dim, recipe=recipe, seed=seed, epochs=epochs, objective=objective
+        found,
+        space,
+        dim=dim,
+        recipe=recipe,
+        seed=seed,
+        device=device,
+        epochs=epochs,
+        objective=objective,
     )
     output.deliver(coloured(result, found, output))

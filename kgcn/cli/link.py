@@ -12,7 +12,7 @@ from typing import Any
 import kgcn
 from .options import OUTPUT, READING, Output, Reading, coloured
 
-# %% ../../nbs/915_link_command.ipynb #fed1d52d
+# %% ../../nbs/915_link_command.ipynb #f8fad0a5
 def link(
     graph: str,
     /,
@@ -27,6 +27,7 @@ def link(
     geometry_only: bool = False,
     epochs: int | None = None,
     patience: int | None = None,
+    device: str = "cpu",
     seed: int = 0,
     reading: Reading = READING,
     output: Output = OUTPUT,
@@ -51,11 +52,14 @@ def link(
         geometry_only: Score pairs by distance alone, without evidence from their neighbourhoods.
         epochs: The most epochs to train.
         patience: Stop after this many epochs without progress.
+        device: Where to train, such as cpu or cuda. CUDA is untested.
         seed: Draws the split and the initial weights.
     """
     output.check(kgcn.LinkPrediction)
     changes: dict[str, Any] = {"layer": layer, "epochs": epochs, "patience": patience}
     changes |= {"attention": attention or None, "evidence": False if geometry_only else None}
     found = reading.read(graph, features, labels)
-    result = kgcn.predict_links(found, space, dim=dim, recipe=recipe, seed=seed, **changes)
+    result = kgcn.predict_links(
+        found, space, dim=dim, recipe=recipe, seed=seed, device=device, **changes
+    )
     output.deliver(coloured(result, found, output))

@@ -11,7 +11,7 @@ from pathlib import Path
 import kgcn
 from .options import OUTPUT, READING, Output, Reading
 
-# %% ../../nbs/925_search_command.ipynb #71d3e853
+# %% ../../nbs/925_search_command.ipynb #1162901d
 def search(
     graph: str,
     /,
@@ -24,6 +24,7 @@ def search(
     epochs: int | None = None,
     jobs: int | None = None,
     scheduler: str | None = None,
+    device: str = "cpu",
     seed: int = 0,
     reading: Reading = READING,
     output: Output = OUTPUT,
@@ -43,9 +44,10 @@ def search(
         epochs: The most epochs in a full run.
         jobs: Share the candidates among this many processes.
         scheduler: The address of a Dask scheduler, whose workers try the candidates.
+        device: Where to train, such as cpu or cuda. CUDA is untested.
         seed: Draws the split and the starts.
     """
     output.check(kgcn.SpaceSearch)
     found = reading.read(graph, features, labels)
-    options = {"recipe": recipe, "epochs": epochs, "seed": seed}
+    options = {"recipe": recipe, "epochs": epochs, "seed": seed, "device": device}
     output.deliver(kgcn.search_space(found, task, dim, jobs=jobs, scheduler=scheduler, **options))
