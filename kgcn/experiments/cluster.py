@@ -12,7 +12,7 @@ from typing import Any
 from ..graphs.graph import Graph
 from ..support import InputError
 
-# %% ../../nbs/845_cluster.ipynb #fdd3419e
+# %% ../../nbs/845_cluster.ipynb #a2d4c771
 def on_cluster[T](
     address: str, function: Callable[..., T], calls: Sequence[tuple[Graph, *tuple[Any, ...]]]
 ) -> Iterator[T]:
@@ -21,7 +21,7 @@ def on_cluster[T](
         import dask
         import distributed
     except ImportError as problem:
-        raise InputError('A scheduler needs Dask: pip install "kgcn[cluster]"') from problem
+        raise InputError('A scheduler needs Dask: pip install "dask[distributed]"') from problem
     try:
         client = distributed.Client(address, set_as_default=False)
     except (OSError, ValueError) as problem:
