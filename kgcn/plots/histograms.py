@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike
 
 from .theme import colour
 
-# %% ../../nbs/887_histograms.ipynb #3deca4b9
+# %% ../../nbs/887_histograms.ipynb #14567902
 def draw_curvatures(
     axes: Axes, values: ArrayLike, counts: ArrayLike | None = None, width: float | None = None
 ) -> None:
@@ -20,7 +20,7 @@ def draw_curvatures(
     found = np.asarray(values, dtype=np.float64)
     weights = np.broadcast_to(1 if counts is None else counts, found.shape)[np.isfinite(found)]
     found = found[np.isfinite(found)]
-    axes.set(xlabel="curvature estimate", ylabel="nodes")
+    axes.set(xlabel="curvature", ylabel="nodes")
     if not len(found):
         return
     reach = max(0.1, np.abs(found).max())
@@ -28,6 +28,5 @@ def draw_curvatures(
     steps, bins = np.unique(np.rint(found / width), return_inverse=True)
     axes.bar(steps * width, np.bincount(bins, weights), width, color=list(map(colour, steps)))
     mean = np.average(found, weights=weights)
-    axes.axvline(mean, color="black", linestyle=":", label=f"mean {mean:+.2f}")
-    axes.set_xlim(-1.1 * reach, 1.1 * reach)
-    axes.legend(frameon=False)
+    axes.axvline(mean, color="black", linestyle=":")
+    axes.set(xlim=(-1.1 * reach, 1.1 * reach), xlabel=f"curvature (mean {mean:+.2f}, dotted)")
