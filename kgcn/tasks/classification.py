@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['checked_split', 'classify']
 
-# %% ../../nbs/325_classification.ipynb #cf985b87
+# %% ../../nbs/325_classification.ipynb #3d448dd0
 from collections.abc import Mapping
 from typing import Any
 
@@ -23,7 +23,7 @@ from .class_models import classification_problem, network_inputs, network_output
 from .class_results import Classification, class_tables, weigh
 from .consistency import ConsistentClassifier
 from .hgcn_recipes import check_layer
-from .opinions import choose_teleport, fit_opinions, pool
+from .opinions import TELEPORTS, choose_teleport, fit_opinions, pool
 from .placed import placed_fields
 from .results import common_fields
 from .training import epoch, is_small, one_thread, seeded, train
@@ -70,7 +70,7 @@ def _judged(
         "split_sizes": {name: len(part) for name, part in vars(split).items()},
     }
 
-# %% ../../nbs/325_classification.ipynb #6a49401e
+# %% ../../nbs/325_classification.ipynb #bdf715f3
 def classify(
     graph: Any,
     space: str,
@@ -93,7 +93,9 @@ def classify(
         x, a, scaling = network_inputs(graph, values)
         pooled, unset = values.get("opinions"), values.get("teleport") == 0
         models, simple = fit_opinions(graph, x, parts.train, seed) if pooled or unset else ({}, {})
-        if unset:
+        if unset and graph.features is None:  # a node's own name says nothing of its class
+            values["teleport"] = TELEPORTS[0]
+        elif unset:
             values["teleport"] = choose_teleport(simple["own"], a, stop, truth[stop])
         problem = classification_problem(graph, space, values, parts, (x, a))
         title = "Classifying" if progress else None

@@ -5,7 +5,8 @@
 # %% auto #0
 __all__ = ['NARROW', 'fit_rows', 'row_logits']
 
-# %% ../../nbs/833_feature_models.ipynb #8108e3ca
+# %% ../../nbs/833_feature_models.ipynb #2e15b314
+import warnings
 from collections.abc import Mapping
 from typing import Any
 
@@ -20,7 +21,7 @@ from ..graphs.graph import Floats, Indices
 from ..nn.sparse import Array
 from ..support import compiled
 
-# %% ../../nbs/833_feature_models.ipynb #1159c2a0
+# %% ../../nbs/833_feature_models.ipynb #20ce0b0d
 NARROW = 64  # up to this many features, the model is a forest
 
 
@@ -30,7 +31,10 @@ def _dense(rows: Any) -> Any:
 
 def _forest(rows: Any, labels: Indices, seed: int) -> dict[str, Array]:
     samples = min(len(labels), 5000)
-    forest = RandomForestClassifier(50, max_samples=samples, random_state=seed).fit(rows, labels)
+    forest = RandomForestClassifier(50, max_samples=samples, random_state=seed)
+    with warnings.catch_warnings():  # or every tree would remark on there being many classes
+        warnings.filterwarnings("ignore", "The number of unique classes")
+        forest.fit(rows, labels)
     trees = [member.tree_ for member in forest.estimators_]
     forks = [
         (t.feature, t.children_left, t.children_right, forest.classes_[t.value[:, 0].argmax(1)])

@@ -39,6 +39,14 @@ def test_a_tiny_graph_without_features():
     assert (kgcn.classify(graph, dim=4).predictions["label"] == list(sides.values())).sum() >= 30
 
 
+@pytest.mark.parametrize("seed", range(3))
+def test_a_few_labels_and_no_features_split_the_karate_club(seed):
+    club = nx.karate_club_graph()
+    sides = pd.Series(nx.get_node_attributes(club, "club"))
+    result = kgcn.classify(kgcn.attach(kgcn.as_graph(club), labels=sides[::2]), "H4", seed=seed)
+    assert (result.predictions["label"] == sides)[1::2].sum() >= 15
+
+
 def test_useless_edges_do_no_harm():
     graph = planted(0.03, 0.03)
     x = np.random.default_rng(0).normal(size=(400, 2))
