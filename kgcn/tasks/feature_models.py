@@ -58,23 +58,28 @@ def _votes(rows: Array, roots: Array, forks: Array, thresholds: Array, classes: 
             votes[i, forks[at, 3]] += 1
     return votes
 
-# %% ../../nbs/833_feature_models.ipynb #44b3eeac
-def _regression(rows: Any, labels: Indices, classes: int, penalty: float) -> dict[str, Array]:
-    model = LogisticRegression(alpha=penalty, tol=1e-3, max_iter=1000).fit(rows, labels)
+# %% ../../nbs/833_feature_models.ipynb #a725fd1e
+def _regression(
+    rows: Any, labels: Indices, classes: int, penalty: float, tol: float
+) -> dict[str, Array]:
+    model = LogisticRegression(alpha=penalty, tol=tol, max_iter=1000).fit(rows, labels)
     slopes, offsets = np.zeros((rows.shape[1], classes), np.float32), np.full(classes, -10.0)
     offsets[model.classes_] = 0
     scored = model.classes_[-len(model.coef_) :]  # of two classes, only the second has a score
     slopes[:, scored], offsets[scored] = model.coef_.T, model.intercept_
     return {"slopes": slopes, "offsets": offsets}
 
-# %% ../../nbs/833_feature_models.ipynb #d8408ab0
-def fit_rows(rows: Any, labels: Indices, classes: int, seed: int) -> dict[str, Tensor]:
-    """A model of the labels, given a dense or sparse row for each."""
+# %% ../../nbs/833_feature_models.ipynb #09b74283
+def fit_rows(
+    rows: Any, labels: Indices, classes: int, seed: int, fine: bool = False
+) -> dict[str, Tensor]:
+    """A model of the labels, given a dense or sparse row for each. A `fine` one fits closely."""
     if rows.shape[1] <= NARROW or np.ptp(labels) == 0:  # a regression needs two classes
         arrays = _forest(_dense(rows[:, :NARROW]), labels, seed)
     else:
         size = float((rows * rows).sum()) / len(labels) or 1  # so the rows' unit does not matter
-        arrays = _regression(rows, labels, classes, 0.1 * size)
+        penalty, tolerance = (0.02, 5e-5) if fine else (0.1, 1e-3)
+        arrays = _regression(rows, labels, classes, penalty * size, tolerance)
     return {name: torch.from_numpy(array) for name, array in arrays.items()}
 
 # %% ../../nbs/833_feature_models.ipynb #193eecb6

@@ -5,7 +5,8 @@
 # %% auto #0
 __all__ = ['TELEPORTS', 'fit_opinions', 'opinions', 'pool', 'choose_teleport', 'Models']
 
-# %% ../../nbs/320_opinions.ipynb #252f9c28
+# %% ../../nbs/320_opinions.ipynb #055b67b2
+import hashlib
 from collections.abc import Mapping
 from typing import Any
 
@@ -23,12 +24,17 @@ from ..nn.sparse import SparseMatrix
 from .feature_models import fit_rows, row_logits
 from .hgcn_recipes import as_matrix
 
-# %% ../../nbs/320_opinions.ipynb #acb57275
+# %% ../../nbs/320_opinions.ipynb #1bdb2447
 def _row_means(a: Any) -> Any:
     return normalize(a, "l1").astype(np.float32)
 
 
-def _table(name: str, graph: Graph, rows: Any, rarity: Tensor | None) -> tuple[Any, Any]:
+def _fingerprint(graph: Graph) -> Tensor:
+    digest = hashlib.sha256(np.append(graph.edges, len(graph))).digest()
+    return torch.tensor(list(digest), dtype=torch.uint8)
+
+
+def _table(name: str, graph: Graph, rows: Any, model: Mapping[str, Tensor]) -> tuple[Any, Any]:
     """An opinion's `rows` and `mix`."""
     if name == "own":
         return rows, sp.eye_array(len(graph), format="csr", dtype=np.float32)
@@ -38,13 +44,19 @@ def _table(name: str, graph: Graph, rows: Any, rarity: Tensor | None) -> tuple[A
     if name == "neighbours":
         return rows, _row_means(a)
     mix = _row_means(a + sp.eye_array(len(graph)))
-    if rarity is None:
+    if (rarity := model.get("rarity")) is None:
         return mix @ rows, mix
     near = mix @ (sp.csr_array(rows) @ sp.diags_array(rarity.numpy()))
-    near.data = np.copysign(np.sqrt(np.abs(near.data)), near.data)
-    return normalize(near, copy=False), mix
+    root = 0.25 if "graph" in model else 0.5
+    near.data = np.copysign(np.abs(near.data) ** root, near.data)
+    if "graph" not in model:
+        return normalize(near, copy=False), mix
+    names = 0.7 * normalize(mix.power(root))
+    if not torch.equal(model["graph"], _fingerprint(graph)):  # another graph has other nodes
+        names = sp.csr_array((len(graph), len(model["slopes"]) - len(rarity)), dtype=np.float32)
+    return sp.hstack([normalize(near, copy=False), names], format="csr"), mix
 
-# %% ../../nbs/320_opinions.ipynb #05a20970
+# %% ../../nbs/320_opinions.ipynb #cbb7f3bc
 type Models = Mapping[str, Mapping[str, Tensor]]
 _all_ = ["Models"]
 
@@ -61,24 +73,26 @@ def fit_opinions(
         uses = np.bincount(rows.indices, minlength=rows.shape[1])
         extra["rarity"] = torch.tensor(1 + np.log((1 + len(graph)) / (1 + uses))).float()
         names = names[: 2 if np.diff(rows.indptr) @ graph.degrees > 2e8 else 3]
-    models, said = {}, {}
+    models, said, rich = {}, {}, len(nodes) >= 1000 and graph.features is not None
     for name in names:
-        table, mix = _table(name, graph, rows, extra.get("rarity"))
+        if fine := name == "wider" and rich and bool(extra and np.ptp(labels[nodes])):
+            extra = extra | {"graph": _fingerprint(graph)}
+        table, mix = _table(name, graph, rows, extra)
         widths = np.diff(table.indptr) if extra else np.zeros(len(graph))
         entries = (mix[nodes].sign() @ widths).clip(max=table.shape[1]).cumsum()
         some = nodes[: max(2 * classes, entries.searchsorted(3e7))]
-        model = fit_rows(mix[some] @ table, labels[some], classes, seed)
+        model = fit_rows(mix[some] @ table, labels[some], classes, seed, fine)
         models[name], said[name] = model | extra, row_logits(model, table, classes, mix)
     return models, said
 
-# %% ../../nbs/320_opinions.ipynb #76685181
+# %% ../../nbs/320_opinions.ipynb #5d6d2546
 def opinions(
     models: Models, graph: Graph, x: Tensor | SparseMatrix, classes: int
 ) -> dict[str, Floats]:
     """Each simple model's logits (nodes, classes), on any graph with the same features."""
     said = {}
     for name, model in models.items():
-        table, mix = _table(name, graph, as_matrix(x), model.get("rarity"))
+        table, mix = _table(name, graph, as_matrix(x), model)
         said[name] = row_logits(model, table, classes, mix)
     return said
 

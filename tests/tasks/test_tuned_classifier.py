@@ -1,4 +1,6 @@
+import os
 from dataclasses import replace
+from pathlib import Path
 
 import networkx as nx
 import numpy as np
@@ -67,6 +69,32 @@ def test_a_saved_model_classifies_its_own_graph_and_a_new_one(kind, options, tmp
     pd.testing.assert_frame_equal(loaded.predict(replace(graph, labels=None)), result.predictions)
     assert (loaded.predict(other)["label"] == np.array(other.labels)).mean() > 0.85
     assert torch.equal(state, torch.get_rng_state())
+
+
+def test_a_model_that_knows_its_nodes_names_still_serves_a_new_graph():
+    def wordy(size, seed):
+        labels = np.arange(2 * size) // size
+        rates = np.where(np.arange(200) % 2 == labels[:, None], 0.05, 0.02)
+        words = sp.csr_array(np.random.default_rng(seed).random(rates.shape) < rates, dtype=float)
+        graph = kgcn.as_graph(nx.planted_partition_graph(2, size, 6 / size, 1 / size, seed=seed))
+        return replace(graph, features=words, labels=pd.Categorical(labels))
+
+    graph, other = wordy(900, 0), wordy(200, 1)
+    result = kgcn.classify(graph, "H4", epochs=10)
+    assert "wider.graph" in result.weights
+    pd.testing.assert_frame_equal(result.predict(graph), result.predictions)
+    assert (result.predict(other)["label"] == np.array(other.labels)).mean() > 0.9
+
+
+def test_facebook_pages_from_a_tenth_of_their_labels():
+    folder = Path(os.environ.get("KGCN_DATA", "")).parent / "user-files"
+    if not folder.is_dir():
+        pytest.skip("needs the user-files folder beside KGCN_DATA")
+    pages = pd.read_csv(folder / "facebook_target.csv", index_col="id")["page_type"]
+    known = pages.sample(frac=0.1, random_state=0)
+    graph = kgcn.read_graph(folder / "facebook_edges.csv", folder / "facebook.json")
+    found = kgcn.classify(kgcn.attach(graph, labels=known), "E16").predictions["label"]
+    assert (pages == found.to_numpy()).drop(known.index).mean() >= 0.93
 
 
 def test_a_model_without_features_refuses_a_new_graph():
