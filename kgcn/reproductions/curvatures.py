@@ -60,7 +60,7 @@ def figure4(runner: Runner, budget: str) -> pd.DataFrame:
     bars = rows[["dataset", "steps", "counts"]].explode(["steps", "counts"], ignore_index=True)
     return bars.set_axis(["dataset", "curvature", "nodes"], axis=1).infer_objects()
 
-# %% ../../nbs/866_curvature_trials.ipynb #14cdfb5d
+# %% ../../nbs/866_curvature_trials.ipynb #92045248
 def gain_trial(graph: Graph, task: str, space: str, seed: int, **changes: Any) -> dict[str, Any]:
     """One task in one space. Accuracy and ROC-AUC are in percent."""
     quiet: dict[str, Any] = {"seed": seed, "baselines": False, "progress": False}
@@ -72,7 +72,7 @@ def gain_trial(graph: Graph, task: str, space: str, seed: int, **changes: Any) -
         return {"validation": 100 * links.validation_roc_auc, "value": 100 * links.roc_auc}
     with seeded(seed):
         race = Race(graph, space, recipe_settings("embed", "tuned", **changes), seed, brief=True)
-        best = race.sprint()
+        race.complete(best := race.sprint())
     best.space.set_curvatures(best.k)
     others = landmark_order(graph, np.random.default_rng([seed, 1]))[:64]
     found = measure(graph, final_points(best.space, best.u, race.order), best.space, others)

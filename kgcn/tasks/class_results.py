@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['weigh', 'class_tables', 'Classification']
 
-# %% ../../nbs/844_class_results.ipynb #8f6c5f54
+# %% ../../nbs/844_class_results.ipynb #4e5149f9
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, ClassVar
@@ -15,6 +15,7 @@ import pandas as pd
 from scipy.special import softmax
 from torch import Tensor
 lazy from matplotlib.figure import Figure
+lazy from scipy.stats import binomtest
 
 from ..graphs.convert import as_graph
 from ..graphs.features import align_features
@@ -41,7 +42,7 @@ def class_tables(chances: Floats, nodes: pd.Index, classes: pd.Index) -> dict[st
         "probabilities": pd.DataFrame(chances, nodes, classes),
     }
 
-# %% ../../nbs/844_class_results.ipynb #a88110f9
+# %% ../../nbs/844_class_results.ipynb #520a6c6b
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Classification(Placed):
     """A class for every node, and the accuracy on labels that training never saw."""
@@ -63,15 +64,14 @@ class Classification(Placed):
 
     def scores(self) -> list[str]:
         sizes, parts = self.split_sizes, self.parts
-        margin = (
-            196 * ((self.accuracy * (1 - self.accuracy) + 1 / sizes["test"]) / sizes["test"]) ** 0.5
-        )
+        low, high = binomtest(round(self.accuracy * sizes["test"]), sizes["test"]).proportion_ci()
         lines = [
-            f"accuracy: {self.accuracy:.1%} ± {margin:.1f} on {sizes['test']:,} test nodes "
-            f"({sizes['train']:,} trained the model and {sizes['stop']:,} made its choices)"
+            f"accuracy: {self.accuracy:.1%} on {sizes['test']:,} test nodes "
+            f"(95% interval {low:.1%} to {high:.1%})",
+            f"({sizes['train']:,} labels trained the model, and {sizes['stop']:,} made its choices"
+            + "; once scored, it learned from all of them" * self.refitted
+            + ")",
         ]
-        if self.refitted:
-            lines.append("(the predictions come from training on, with all of those labels)")
         if len(parts) > 1:
             lines.append(
                 f"parts: the network alone {parts['network']:.1%}, "

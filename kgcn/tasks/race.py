@@ -61,7 +61,7 @@ def _starts(
                 flat.new_tensor([bend / share**2, *guess[1:]]),
             )
 
-# %% ../../nbs/350_race.ipynb #97979998
+# %% ../../nbs/350_race.ipynb #36c32a5d
 class Race:
     """The tuned recipe for one graph and space. A `brief` race fits fewer pairs."""
 
@@ -129,6 +129,13 @@ class Race:
         self.advance(best := self.heats(), self.recipe["rounds"])
         return best
 
+    def complete(self, winner: FreePoints, show: bool = False) -> None:
+        """Give the `winner` a point for every node, if only a sample of them raced."""
+        winner.cpu()
+        if self.large:
+            start = self.starts[winner]
+            winner.u = place_all(self.graph, self.order, start, winner, self.random, show)
+
     def run(self, show: bool = False) -> tuple[FreePoints, Training]:
         """The best start once it has converged, or the flat control if that is no worse."""
         field, fixed = [self.heats(show)], {factor.fixed for factor in Space(self.space).factors}
@@ -145,11 +152,7 @@ class Race:
                     entrant.use(every)
                     self.advance(entrant, finish)
         winner = field[-1] if field[-1].loss <= 1.001 * field[0].loss else field[0]
-        winner.cpu()
-        if self.large:
-            winner.u = place_all(
-                self.graph, self.order, self.starts[winner], winner, self.random, show
-            )
+        self.complete(winner, show)
         losses = np.array(self.losses.get(winner) or [winner.loss])
         epochs = pd.Index(self.steps * np.arange(1, len(losses) + 1), name="epoch")
         return winner, Training(pd.DataFrame({"training_loss": losses}, epochs), int(epochs[-1]))
