@@ -21,7 +21,7 @@ def settings(*sections: str) -> dict[str, Any]:
     present = (parser[name] for name in sections if parser.has_section(name))
     return {key: ast.literal_eval(text) for part in present for key, text in part.items()}
 
-# %% ../nbs/985_settings.ipynb #9d91957d
+# %% ../nbs/985_settings.ipynb #e3f390b0
 def recipe_settings(task: str, recipe: str, dataset: str = "", **changes: Any) -> dict[str, Any]:
     """A recipe's values for a data set, with the `changes` that are not None."""
     if recipe.lower() not in ("paper", "tuned"):
@@ -33,6 +33,8 @@ def recipe_settings(task: str, recipe: str, dataset: str = "", **changes: Any) -
             continue
         if key not in values:
             raise InputError(f"The {recipe} recipe has no {key!r}. It has {', '.join(values)}.")
+        if value == values[key]:  # as when a trial spells out its recipe, whose batch may be 0
+            continue
         if type(values[key]) is int and not (value >= 1 and value == int(value)):
             raise InputError(f"{key} must be a whole number of at least 1, not {value}.")
         if type(values[key]) is float and not 0 <= value < math.inf:

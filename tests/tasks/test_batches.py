@@ -90,3 +90,9 @@ def test_nodes_outside_the_core_find_their_places_and_their_neighbours(
     points = torch.tensor(result.embedding.to_numpy())
     exact = distortion.measure(graph, points, result.geometry())
     assert exact["distortion"] < most and exact["mean_average_precision"] > 0.95
+
+
+@pytest.mark.parametrize("task", ["classify", "link"])
+def test_a_trial_can_spell_out_a_recipe_whose_batch_is_left_open(task):
+    recipe = recipe_settings(task, "tuned")
+    assert recipe["batch"] == 0 and recipe_settings(task, "tuned", **recipe) == recipe
