@@ -5,35 +5,54 @@
 # %% auto #0
 __all__ = ['benchmark']
 
-# %% ../../nbs/940_benchmark_command.ipynb #aa82d6af
+# %% ../../nbs/940_benchmark_command.ipynb #b1807762
 import json
+from typing import Annotated, Literal
+
+from cyclopts import Parameter
 
 from .options import OUTPUT, Output, remark
 from ..support import refuse_to_overwrite, write_together
-lazy from ..benchmarks.timing import memory, speed
+lazy from ..benchmarks.timing import DATASETS, speed
+lazy from ..benchmarks.usage import NEEDED, commands, scale
 lazy from ..experiments.trials import Runner
 lazy from ..graphs.tables import csv_bytes
 
-# %% ../../nbs/940_benchmark_command.ipynb #039828ca
-def benchmark(*, output: Output = OUTPUT) -> None:
-    """Time kgcn beside PyTorch Geometric and geoopt, on one thread.
+# %% ../../nbs/940_benchmark_command.ipynb #724e77dd
+def benchmark(
+    *part: Annotated[Literal["speed", "commands", "scale"], Parameter(name="PART")],
+    output: Output = OUTPUT,
+) -> None:
+    """Measure kgcn's speed and memory, on one thread.
 
-    Example: `uv run --group peers kgcn benchmark`
+    For example:
+      uv run --group peers kgcn benchmark
+      kgcn benchmark scale --out results
+
+    Args:
+        part: `speed` times functions, layers and epochs beside PyTorch Geometric and geoopt.
+            `commands` times whole commands. Those two are the default, and take a few minutes
+            each. `scale` runs every task on a million nodes, and takes about half an hour.
     """
+    names, runner = list(dict.fromkeys(part or ("speed", "commands"))), Runner()
     if output.out is not None:
-        refuse_to_overwrite(output.out, () if output.overwrite else ("speed.csv", "memory.csv"))
-    runner = Runner()
-    remark("Timing, which takes about two minutes")
-    tables = {"speed": speed(runner).round(2), "memory": memory(runner).round()}
-    for name, problem in runner.problems.items():
-        remark(f"Left out {name}. {problem}")
+        files = [f"benchmark-{name}.csv" for name in names]
+        refuse_to_overwrite(output.out, () if output.overwrite else files)
+    makers = {
+        "speed": lambda: speed(runner.available(DATASETS)),
+        "commands": lambda: commands(runner.available(NEEDED)),
+        "scale": lambda: scale(),
+    }
+    records = {}
+    for name in names:
+        remark(f"Measuring {name}")
+        rows = makers[name]()
+        records[name] = json.loads(rows.to_json(orient="records"))
+        if not output.json:
+            print(rows.to_string(index=False, na_rep=""), flush=True)
+        if output.out is not None:
+            write_together(output.out, {f"benchmark-{name}.csv": csv_bytes(rows)})
+    for dataset, problem in runner.problems.items():
+        remark(f"Left out {dataset}. {problem}")
     if output.json:
-        print(
-            json.dumps({name: rows.to_dict("records") for name, rows in tables.items()}, indent=2)
-        )
-    else:
-        print(*(rows.to_string(index=False) for rows in tables.values() if len(rows)), sep="\n\n")
-    if output.out is not None:
-        write_together(
-            output.out, {f"{name}.csv": csv_bytes(rows) for name, rows in tables.items()}
-        )
+        print(json.dumps(records, indent=2))

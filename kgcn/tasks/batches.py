@@ -19,12 +19,12 @@ from ..nn.propagation import pagerank
 from ..nn.sparse import Array, SparseMatrix
 from ..support import compiled
 
-# %% ../../nbs/823_batches.ipynb #b9151db4
+# %% ../../nbs/823_batches.ipynb #7c3d0254
 def batch_size(graph: Graph, recipe: Mapping[str, Any], examples: int, usual: int) -> int:
     """How many of its `examples` a step takes, or 0 for the whole graph."""
     if recipe.get("batch") != 0 or len(graph) + len(graph.edges) <= 500_000:
         return int(recipe.get("batch", 0))
-    return usual if graph.features is not None else max(usual, examples // 32)
+    return usual if graph.features is not None else max(usual, examples // 64)
 
 # %% ../../nbs/823_batches.ipynb #1da9bca7
 @compiled

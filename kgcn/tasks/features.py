@@ -5,7 +5,8 @@
 # %% auto #0
 __all__ = ['Scaling', 'graph_adjacency']
 
-# %% ../../nbs/825_features.ipynb #4ab65306
+# %% ../../nbs/825_features.ipynb #64ca0d02
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any, Self
 
@@ -19,16 +20,25 @@ from ..nn.adjacency import normalized_adjacency
 from ..nn.sparse import SparseMatrix
 from ..support import InputError
 
-# %% ../../nbs/825_features.ipynb #e436d43d
-def _entries(graph: Graph) -> Any:
-    """The features as a new sparse float64 matrix, with no stored zeros."""
-    features: Any = sp.eye_array(len(graph)) if graph.features is None else graph.features
-    matrix = sp.csr_array(features, dtype=np.float64, copy=True)
-    matrix.sum_duplicates()
-    matrix.eliminate_zeros()
-    return matrix
+# %% ../../nbs/825_features.ipynb #14ff037f
+def _entries(graph: Graph) -> Iterator[Any]:
+    """The features as new sparse float64 matrices with no stored zeros, some rows at a time."""
+    features: Any = (
+        sp.eye_array(len(graph), format="csr") if graph.features is None else graph.features
+    )
+    rows = max(1, len(graph) * 2**20 // max(1, features.size))
+    for first in range(0, len(graph), rows):
+        if isinstance(part := features[first : first + rows], np.ndarray):
+            (n, width), values = part.shape, part.astype(np.float64).ravel()
+            columns, starts = np.tile(np.arange(width), n), np.arange(n + 1) * width
+            matrix = sp.csr_array((values, columns, starts), part.shape)  # faster than by its zeros
+        else:
+            matrix = sp.csr_array(part, dtype=np.float64, copy=True)
+            matrix.sum_duplicates()
+        matrix.eliminate_zeros()
+        yield matrix
 
-# %% ../../nbs/825_features.ipynb #8b2428f7
+# %% ../../nbs/825_features.ipynb #13cd0cb9
 @dataclass(frozen=True, eq=False)
 class Scaling:
     """Subtract `shift`, multiply by `scale`, and normalise rows in the norm `row_norm`, if any."""
@@ -40,21 +50,31 @@ class Scaling:
     @classmethod
     def fit(cls, graph: Graph, row_norm: int = 1) -> Self:
         """Choose the treatment, and measure the columns."""
-        x = _entries(graph)
-        n, width = x.shape
+        n = len(graph)
+        width = n if graph.features is None else graph.features.shape[1]
 
-        def column_sums(values: Any) -> Any:
-            return np.bincount(x.indices, values, width)
+        def column_sums(terms: Callable[[Any], list[Any]]) -> Any:
+            return sum(
+                np.array([np.bincount(x.indices, values, width) for values in terms(x)], np.float64)
+                for x in _entries(graph)
+            )
 
-        filled = column_sums(None)
+        filled, sums, powers, negatives = column_sums(
+            lambda x: [None, x.data, x.data**2, x.data < 0]
+        )
         dense = filled > n / 2
-        shift = np.where(dense, column_sums(x.data) / n, 0)
-        squares = column_sums((x.data - shift[x.indices]) ** 2) + (n - filled) * shift**2
+        shift = np.where(dense, sums / n, 0)
+        squares = column_sums(lambda x: [(x.data - shift[x.indices]) ** 2])[0]
+        squares += (n - filled) * shift**2
         sizes = np.sqrt(squares / np.where(dense, n, filled.clip(1)))
         varies = sizes > 1e-7 * np.abs(shift)  # anything less is float32's rounding
-        typical = np.sqrt(column_sums(x.data**2) / filled.clip(1))[filled > 0]
+        typical = np.sqrt(powers / filled.clip(1))[filled > 0]
         alike = len(typical) and typical.max() < 30 * np.median(typical)
-        if alike and x.data.min() > 0 and (x.nnz < n * len(typical) / 4 or graph.features is None):
+        if (
+            alike
+            and not negatives.any()
+            and (filled.sum() < n * len(typical) / 4 or graph.features is None)
+        ):
             return cls(
                 torch.zeros(width).double(), torch.ones(width).double(), torch.tensor(row_norm)
             )
@@ -62,21 +82,26 @@ class Scaling:
         scale /= np.sqrt((squares * scale**2).sum() / n) or 1
         return cls(torch.from_numpy(shift), torch.from_numpy(scale), torch.tensor(0))
 
-    def __call__(self, graph: Graph) -> Tensor | SparseMatrix:
-        """The graph's features in float32, sparse if that is faster."""
-        x, shift = _entries(graph), self.shift.numpy()
+    def _scaled(self, x: Any) -> Any:
+        shift = self.shift.numpy()
         if x.shape[1] != len(shift):
             raise InputError(f"The model takes {len(shift):,} features, not {x.shape[1]:,}.")
         if shift.any():
-            x = x - sp.csr_array(np.ones((len(graph), 1))) @ sp.csr_array(shift[None])
+            x = x - sp.csr_array(np.ones((x.shape[0], 1))) @ sp.csr_array(shift[None])
         x.data *= self.scale.numpy()[x.indices]
-        rows = np.repeat(np.arange(len(graph)), np.diff(x.indptr))
         if power := int(self.row_norm):
+            rows = np.repeat(np.arange(x.shape[0]), np.diff(x.indptr))
             x.data /= (np.bincount(rows, np.abs(x.data) ** power) ** (1 / power))[rows]
-        if x.nnz > x.shape[0] * x.shape[1] / 4:
-            return torch.from_numpy(x.astype(np.float32).toarray())
-        indices = torch.from_numpy(rows), torch.from_numpy(x.indices)
-        return SparseMatrix.from_sorted(*indices, torch.from_numpy(x.data).float(), x.shape)
+        indices = (part.astype(np.int32) for part in (x.indices, x.indptr))
+        return sp.csr_array((x.data.astype(np.float32), *indices), x.shape)
+
+    def __call__(self, graph: Graph) -> Tensor | SparseMatrix:
+        """The graph's features in float32, sparse if that is faster."""
+        parts = [self._scaled(x) for x in _entries(graph)]
+        if sum(x.nnz for x in parts) > len(graph) * len(self.shift) / 4:
+            return torch.from_numpy(np.concatenate([x.toarray() for x in parts]))
+        x = sp.vstack(parts, format="csr")
+        return SparseMatrix(*map(torch.from_numpy, (x.indptr, x.indices, x.data)), x.shape)  # type: ignore[call-arg, arg-type]
 
 # %% ../../nbs/825_features.ipynb #86b059ba
 def graph_adjacency(

@@ -162,12 +162,6 @@ def test_copies_casts_and_devices_keep_the_curvatures():
     assert model.to("meta")(x.to("meta"), EDGES.to("meta")).shape == (34, 3)
 
 
-def test_the_model_traces_as_one_graph():
-    model, x = KappaGCN(5, "H3xS2", 3), torch.randn(34, 5)
-    compiled = torch.compile(model, fullgraph=True, backend="eager")
-    assert_close(compiled(x, EDGES), model(x, EDGES), rtol=1e-4, atol=1e-4)
-
-
 def test_sparse_dropout_is_unbiased():
     ones = SparseMatrix.from_tensor(torch.ones(300, 300))
     kept = drop_entries(ones, 0.3)

@@ -55,7 +55,7 @@ def test_batches_are_chosen_by_size():
     small, large = society(100), tree(300_000, 1)
     assert batch_size(small, {"batch": 0}, 10**6, 50) == batch_size(large, {}, 10**6, 50) == 0
     assert batch_size(small, {"batch": 7}, 10**6, 50) == 7
-    assert batch_size(large, {"batch": 0}, 3200, 50) == 100
+    assert batch_size(large, {"batch": 0}, 6400, 50) == 100
     assert (
         batch_size(replace(large, features=np.ones((len(large), 1))), {"batch": 0}, 3200, 50) == 50
     )
