@@ -7,6 +7,7 @@ from annotationlib import Format
 from collections.abc import Iterator
 from functools import cached_property
 from pathlib import Path
+from textwrap import dedent
 from typing import Any
 
 from kgcn.cli.app import app
@@ -66,4 +67,8 @@ def module_page(name: str) -> str:
 def command_page() -> str:
     """Every command with all its options, as `--help` describes them."""
     text = re.sub(r"## Table of Contents\n\n(- .*\n)+", "", app.generate_docs())
-    return text.replace("# kgcn\n", "# Commands\n", 1)
+    text = re.sub(
+        r"^(  kgcn .*\n)+", lambda lines: f"```sh\n{dedent(lines[0])}```\n", text, flags=re.M
+    )
+    header = "---\ntitle: Commands\nfrom: markdown-smart\n---\n"  # or --out would become a dash
+    return text.replace("# kgcn\n", header, 1)

@@ -12,8 +12,9 @@ from public_names import command_page, module_page
 
 ROOT = Path(__file__).resolve().parents[2]
 SITE = ROOT / "_proc"
-LINK = re.compile(r"(?<=\]\()(?![a-z]+:|[#/])[^\s)#]+")  # to a file of the repository
+LINK = re.compile(r"(?<=\]\()(?![a-z]+:|[#/])[^\s)#]+(?=[)#])")  # to a file of the repository
 HEADING = re.compile(r"\A# .*\s*(> .*)?")
+DEFINED = re.compile(r"^(?:def|class) (\w+)", flags=re.M)
 IMPORTS = re.compile(r"(lazy )?(import|from) ")
 
 
@@ -59,10 +60,11 @@ def stage_notebook(source: Path) -> None:
         if cell.cell_type == "markdown":
             cell.source = relink(cell.source, source)
         elif cell.cell_type == "code" and "code-fold" not in cell.source:
-            imports = IMPORTS.match(cell.source.lstrip()) and not cell.outputs
+            imports = IMPORTS.match(original.removeprefix("#| export\n")) and not cell.outputs
             if original.startswith("#| export\n"):
-                fold(cell, "The module's imports" if imports else "Helpers")
-            elif imports and not original.startswith("#|"):
+                names = ", ".join(f"`{name}`" for name in DEFINED.findall(original))
+                fold(cell, "The module's imports" if imports else f"Details {names}")
+            elif imports:
                 fold(cell, "This page's imports")
     write(source.name, nbformat.writes(notebook))
 
