@@ -5,10 +5,11 @@
 # %% auto #0
 __all__ = ['right_matmul', 'gyromidpoint', 'left_matmul']
 
-# %% ../../nbs/150_midpoints.ipynb #9f58e1a1
+# %% ../../nbs/150_midpoints.ipynb #ffd1e301
 import torch
 from torch import Tensor
 
+from .entries import squared_gaps, weighted_sums
 from kgcn.geometry.gyro import (
     Scalar,
     as_column,
@@ -26,7 +27,7 @@ def right_matmul(x: Tensor, w: Tensor, k: Scalar) -> Tensor:
     """Transform each of the points `x` (..., d) by the matrix `w` (d, e)."""
     return expmap0(logmap0(x, k) @ w, k)
 
-# %% ../../nbs/150_midpoints.ipynb #e4228555
+# %% ../../nbs/150_midpoints.ipynb #4c21a0db
 class _Weights:
     """A dense or sparse matrix of weights, none of them negative."""
 
@@ -41,24 +42,21 @@ class _Weights:
         if not (torch.compiler.is_compiling() or a.is_meta) and (a < 0).any():
             raise InputError("A midpoint needs weights of zero or more, but one is negative.")
 
-    def _sum_rows(self, rows: Tensor, terms: Tensor) -> Tensor:
-        total = terms.new_zeros(*terms.shape[:-2], self.height, terms.shape[-1])
-        return total.index_add(-2, rows, self.values * terms)
-
     def sum(self, x: Tensor, factor: Tensor) -> Tensor:
         if self.index is None:
             return (self.values * factor.mT) @ x
-        return self._sum_rows(self.index[0], (factor * x).index_select(-2, self.index[1]))
+        return weighted_sums(self.index, self.values, factor * x, self.height)
 
     def scatter(self, x: Tensor, factor: Tensor, centres: Tensor) -> Tensor:
-        if self.index is None and self.height == 1:
-            offsets = x + centres.neg()
-            return self.sum(dot(offsets, offsets), factor)
-        if self.index is None:
+        if self.index is not None:
+            rows, columns = self.index
+            terms = factor.index_select(-2, columns) * squared_gaps(self.index, centres, x)
+            total = terms.new_zeros(*terms.shape[:-2], self.height, 1)
+            return total.index_add(-2, rows, self.values * terms)
+        if self.height > 1:
             return (self.values * gaps(centres, x).square()) @ factor
-        rows, columns = self.index
-        offsets = x.index_select(-2, columns) - centres.index_select(-2, rows)
-        return self._sum_rows(rows, factor.index_select(-2, columns) * dot(offsets, offsets))
+        everyone = torch.arange(x.shape[-2], device=x.device)
+        return self.sum(squared_gaps(torch.stack([0 * everyone, everyone]), centres, x), factor)
 
 # %% ../../nbs/150_midpoints.ipynb #998a6c59
 def _midpoints(a: Tensor, x: Tensor, k: Tensor) -> tuple[Tensor, Tensor]:

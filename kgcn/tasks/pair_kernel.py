@@ -30,7 +30,7 @@ def _rows(count: int, dtype: Any) -> Array:
     skip = (64 - np.int64(spare.ctypes.data) % 64) // spare.itemsize
     return spare[skip : skip + count * TILE].reshape(count, TILE)
 
-# %% ../../nbs/820_pair_kernel.ipynb #b49d44eb
+# %% ../../nbs/820_pair_kernel.ipynb #8be89de9
 _LINE, _COS, _TOP, _PRODUCT, _TOTAL = range(5)  # the rows of the scratch array `work`
 real = np.float32
 
@@ -46,13 +46,14 @@ def _measure(
     halvings: Array,
     bounds: Array,
     steps: Array,
-    slopes: Array,
+    slopes: tuple[Array, Array, Array],
     work: Array,
 ) -> None:
     """Measure from column `i` of `x` to a tile's points, into the total of `work`.
 
     `steps` gets their differences. `slopes` gets each factor's w, and the slopes in w and k.
     """
+    ws, by_w, by_k = slopes  # in one array, they would seem to overlap, and not be vectorised
     zero, half, one, four = real(0), real(0.5), real(1), real(4)
     for j in range(TILE):
         work[_TOTAL, j] = zero
@@ -70,14 +71,14 @@ def _measure(
             w = work[_LINE, j] * (r_i * rs[f, j])
             square = one - curvature * w
             cos = math.sqrt(square if square > real(1e-12) else real(1e-12))
-            slopes[3 * f, j], work[_TOP, j], work[_COS, j], work[_PRODUCT, j] = w, cos, cos, one
+            ws[f, j], work[_TOP, j], work[_COS, j], work[_PRODUCT, j] = w, cos, cos, one
         for _ in range(halvings[f]):
             for j in range(TILE):
                 cos = math.sqrt(half + half * work[_COS, j])
                 work[_COS, j], work[_PRODUCT, j] = cos, cos * work[_PRODUCT, j]
         radius2 = one / curvature if curvature != 0 else zero
         for j in range(TILE):
-            y, w = one - work[_COS, j], slopes[3 * f, j]
+            y, w = one - work[_COS, j], ws[f, j]
             ratio = real(16 / 6435) + y * (real(128 / 109395) + y * real(128 / 230945))
             ratio = real(8 / 315) + y * (real(8 / 693) + y * (real(16 / 3003) + y * ratio))
             ratio = one + y * (real(1 / 3) + y * (real(2 / 15) + y * (real(2 / 35) + y * ratio)))
@@ -87,8 +88,8 @@ def _measure(
             series = w * w * (real(4 / 3) + z * (real(64 / 45) + z * real(48 / 35)))
             closed = (four * over_cos * w - square) * radius2
             work[_TOTAL, j] += square
-            slopes[3 * f + 1, j] = four * over_cos
-            slopes[3 * f + 2, j] = series if abs(z) < real(0.01) else closed
+            by_w[f, j] = four * over_cos
+            by_k[f, j] = series if abs(z) < real(0.01) else closed
 
 # %% ../../nbs/820_pair_kernel.ipynb #3ac59bb6
 @inlined
@@ -110,7 +111,7 @@ def _judge(work: Array, inverse: Array, i: int, first: int, end: int, softness: 
             work[_TOTAL, j] = real(2) * error * weight
     return float(row)
 
-# %% ../../nbs/820_pair_kernel.ipynb #af380eed
+# %% ../../nbs/820_pair_kernel.ipynb #e23ecd5f
 @compiled
 def tile_gradient(
     x: Array,
@@ -132,7 +133,8 @@ def tile_gradient(
     factors, dim, loss = len(k), len(x), 0.0
     xs, steps, for_xs = _rows(dim, x.dtype), _rows(dim, real), _rows(dim, real)
     rs, for_rs, bends = _rows(factors, real), _rows(factors, real), np.zeros(factors)
-    slopes, work = _rows(3 * factors, real), _rows(5, real)
+    ws, by_w, by_k = _rows(factors, real), _rows(factors, real), _rows(factors, real)
+    slopes, work = (ws, by_w, by_k), _rows(5, real)
     for j in range(TILE):
         for axis in range(dim):
             xs[axis, j] = x[axis, first + j]
@@ -144,11 +146,11 @@ def tile_gradient(
         for f in range(factors):
             r_i, stretch, bend = r[f, i], real(0), real(0)
             for j in range(TILE):
-                slope = work[_TOTAL, j] * slopes[3 * f + 1, j]
+                slope = work[_TOTAL, j] * by_w[f, j]
                 work[_LINE, j] = slope * (real(2) * r_i * rs[f, j])
-                for_rs[f, j] += slope * slopes[3 * f, j]
-                stretch += slope * slopes[3 * f, j]
-                bend += work[_TOTAL, j] * slopes[3 * f + 2, j]
+                for_rs[f, j] += slope * ws[f, j]
+                stretch += slope * ws[f, j]
+                bend += work[_TOTAL, j] * by_k[f, j]
             for_r[f, i] += stretch / r_i
             bends[f] += bend
             for c in range(np.uint64(bounds[f]), np.uint64(bounds[f + 1])):
@@ -182,7 +184,7 @@ def _half_factors(x: Array, k: Array, bounds: Array, r: Array) -> bool:
         resolved &= 1e-12 < r[f, 0] < 1e13
     return resolved
 
-# %% ../../nbs/820_pair_kernel.ipynb #22efec3b
+# %% ../../nbs/820_pair_kernel.ipynb #badc3fbb
 @compiled
 def settle(
     points: Array,
@@ -204,7 +206,8 @@ def settle(
     """
     (_, dim), factors, far, bends = points.shape, len(k), TILE - NEAR, k.astype(real)
     xs, steps, rs = _rows(dim, np.float64), _rows(dim, real), _rows(factors, real)
-    slopes, work = _rows(3 * factors, real), _rows(5, real)
+    ws, by_w, by_k = _rows(factors, real), _rows(factors, real), _rows(factors, real)
+    slopes, work = (ws, by_w, by_k), _rows(5, real)
     x, r, velocity = np.empty((dim, 1)), np.empty((factors, 1)), np.empty(dim)
     descent, share = np.empty(dim), near_weight * far / NEAR
     for i in range(len(nodes)):
@@ -234,9 +237,9 @@ def settle(
                 for f in range(factors):
                     radii[node, f], stretch = r[f, 0], real(0)
                     for j in range(TILE):
-                        slope = work[_TOTAL, j] * slopes[3 * f + 1, j]
+                        slope = work[_TOTAL, j] * by_w[f, j]
                         work[_LINE, j] = slope * rs[f, j]
-                        stretch += slope * slopes[3 * f, j]
+                        stretch += slope * ws[f, j]
                     for c in range(bounds[f], bounds[f + 1]):
                         pull = real(0)
                         for j in range(TILE):

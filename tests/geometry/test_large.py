@@ -88,3 +88,21 @@ def test_float32_keeps_its_digits_in_hard_places(name, case, both):
     assert_close(fast.double(), function(x.double(), y.double(), k), rtol=2e-6, atol=0)
     same, _ = both(function, x, x.clone(), k)
     assert not (same if name == "dist" else same.diagonal()).any()
+
+
+@pytest.mark.parametrize("k", [-1.0, 2.0])
+@pytest.mark.parametrize("sparse", [True, False])
+def test_midpoints(sparse, k, both):
+    x, _, k = arguments("dist", k)
+    a = torch.rand(5, 21).double().mul(torch.rand(5, 21) < 0.4).requires_grad_()
+
+    def middles():
+        return (
+            geometry.left_matmul(a.to_sparse(), x, k)
+            if sparse
+            else geometry.gyromidpoint(x, a[0], k)
+        )
+
+    fast, plain = both(middles)
+    probe = torch.randn_like(plain)
+    assert_close(*((y, torch.autograd.grad(y, (x, a, k), probe)) for y in (fast, plain)))
