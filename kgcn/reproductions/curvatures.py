@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['curvature_trial', 'curvatures', 'figure4', 'gain_trial', 'curvature_gains']
 
-# %% ../../nbs/866_curvature_trials.ipynb #8c742238
+# %% ../../nbs/866_curvature_trials.ipynb #bb323dd3
 from itertools import product
 from typing import Any
 
@@ -18,8 +18,6 @@ from ..graphs.graph import Graph
 from ..settings import recipe_settings, settings
 from ..tasks.classification import classify
 from ..tasks.curvature import estimate_curvature
-from ..tasks.distortion import landmark_order, measure
-from ..tasks.embedding import final_points
 from ..tasks.links import predict_links
 from ..tasks.race import Race
 from ..tasks.training import seeded
@@ -60,7 +58,7 @@ def figure4(runner: Runner, budget: str) -> pd.DataFrame:
     bars = rows[["dataset", "steps", "counts"]].explode(["steps", "counts"], ignore_index=True)
     return bars.set_axis(["dataset", "curvature", "nodes"], axis=1).infer_objects()
 
-# %% ../../nbs/866_curvature_trials.ipynb #92045248
+# %% ../../nbs/866_curvature_trials.ipynb #814c742b
 def gain_trial(graph: Graph, task: str, space: str, seed: int, **changes: Any) -> dict[str, Any]:
     """One task in one space. Accuracy and ROC-AUC are in percent."""
     quiet: dict[str, Any] = {"seed": seed, "baselines": False, "progress": False}
@@ -72,13 +70,9 @@ def gain_trial(graph: Graph, task: str, space: str, seed: int, **changes: Any) -
         return {"validation": 100 * links.validation_roc_auc, "value": 100 * links.roc_auc}
     with seeded(seed):
         race = Race(graph, space, recipe_settings("embed", "tuned", **changes), seed, brief=True)
-        race.complete(best := race.sprint())
-    best.space.set_curvatures(best.k)
-    others = landmark_order(graph, np.random.default_rng([seed, 1]))[:64]
-    found = measure(graph, final_points(best.space, best.u, race.order), best.space, others)
-    return {"validation": best.loss, "value": found["distortion"]}
+        return dict.fromkeys(["validation", "value"], race.sprint().loss)
 
-# %% ../../nbs/866_curvature_trials.ipynb #51d90cf1
+# %% ../../nbs/866_curvature_trials.ipynb #72a2b9b7
 def curvature_gains(runner: Runner, budget: str) -> pd.DataFrame:
     """The gain of curved over flat space, for each task, data set and dimension."""
     plan, trials = settings("curvature-gains", f"curvature-gains.{budget}"), []
@@ -88,11 +82,7 @@ def curvature_gains(runner: Runner, budget: str) -> pd.DataFrame:
                 task == "classify" and graph.labels is None
             ):
                 continue
-            seeds = (
-                1
-                if task == "embed" or len(graph) + len(graph.edges) > plan["large"]
-                else plan["seeds"]
-            )
+            seeds = 1 if len(graph) + len(graph.edges) > plan["large"] else plan["seeds"][task]
             for dim, kind, seed in product(plan["dims"], "EHS", range(seeds)):
                 call = {"task": task, "space": f"{kind}{dim}", "seed": seed + runner.seed}
                 labels = {"task": task, "dim": dim, "kind": kind, "seed": seed}

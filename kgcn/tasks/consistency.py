@@ -22,14 +22,15 @@ from ..support import InputError
 from .classifiers import start_near_origin
 from .training import PaperOptimizer
 
-# %% ../../nbs/315_consistency.ipynb #7e4d4393
-def sharpen(logits: Tensor, temperature: float) -> Tensor:
-    """Surer probabilities (nodes, classes), with about the same total for each class."""
+# %% ../../nbs/315_consistency.ipynb #87483fbb
+def sharpen(logits: Tensor, temperature: float, shares: Tensor | None = None) -> Tensor:
+    """Surer probabilities (nodes, classes), which give the classes about these `shares`."""
     sharp = (logits / temperature).softmax(1)
-    sharp *= logits.softmax(1).mean(0) / sharp.mean(0).clamp_min(1e-12)
-    return sharp / sharp.sum(1, keepdim=True)
+    for wanted in [logits.softmax(1).mean(0)] if shares is None else [shares, shares]:
+        sharp = F.normalize(sharp * (wanted / sharp.mean(0).clamp_min(1e-12)), 1)
+    return sharp
 
-# %% ../../nbs/315_consistency.ipynb #886231bd
+# %% ../../nbs/315_consistency.ipynb #45c7a7b5
 class ConsistentClassifier:
     """`KappaPageRank`, trained on the labels and on its own sharpened predictions."""
 
@@ -52,6 +53,10 @@ class ConsistentClassifier:
             raise InputError("The temperature must be above 0.")
         self.model, self.x, self.a, self.labels, self.recipe = model, x, a, labels, recipe
         self.stop, self.clean, self.steps = torch.tensor(split.stop), torch.empty(0), 0
+        self.shares = None
+        if recipe["representative"]:
+            counts = labels[self.stop].bincount(minlength=len(model.head.weight)) + 1
+            self.shares = counts / counts.sum()
         start_near_origin(model.weight, x)
         self.learn_from(split.train)
 
@@ -72,7 +77,9 @@ class ConsistentClassifier:
         """One step, given the `labelled` nodes' logits and those of the nodes in `clean`."""
         loss, recipe = F.cross_entropy(labelled, labels), self.recipe
         if pull := recipe["consistency"] * min(1, self.steps / recipe["ramp"]):
-            loss = loss + pull * F.cross_entropy(logits, sharpen(self.clean, recipe["temperature"]))
+            loss = loss + pull * F.cross_entropy(
+                logits, sharpen(self.clean, recipe["temperature"], self.shares)
+            )
         self.steps += 1
         return self.optimizer.descend(loss)
 

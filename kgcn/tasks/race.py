@@ -61,9 +61,9 @@ def _starts(
                 flat.new_tensor([bend / share**2, *guess[1:]]),
             )
 
-# %% ../../nbs/350_race.ipynb #36c32a5d
+# %% ../../nbs/350_race.ipynb #2dacfb49
 class Race:
-    """The tuned recipe for one graph and space. A `brief` race fits fewer pairs."""
+    """The tuned recipe for one graph and space. A `brief` race fits a sample of the nodes."""
 
     def __init__(
         self, graph: Graph, space: str, recipe: Mapping[str, Any], seed: int, brief: bool = False
@@ -75,16 +75,19 @@ class Race:
             recipe,
             landmark_order(graph, random),
         )
-        self.large = landmark_count(n) < n
+        self.large = n > 100_000 if brief else landmark_count(n) < n
         if self.large:  # only a sample of the nodes races
             remember_distances(graph, self.order[:LANDMARKS])
             self.pairs = Pairs(graph, self.order[:CORE], LANDMARKS)
             self.pivots, blur = self.order[:64], 0.1 * self.pairs.unit
+        elif brief:
+            part = graph.components[self.order]
+            self.order = self.order[np.lexsort((part, -np.bincount(part)[part]))]
+            self.pairs = Pairs(graph, self.order[:512], min(n, 512))
+            self.pivots, blur = self.order[:128], 0.02 * self.pairs.mean
         else:
-            anchors = n if n <= 1500 else max(64, 1_200_000 // n)
-            self.pairs = Pairs(graph, self.order, min(anchors, 128) if brief else anchors)
-            self.pivots = self.order[: max(32, min(128 if brief else 300, 5_000_000 // n))]
-            blur = 0.02 * self.pairs.mean
+            self.pairs = Pairs(graph, self.order, n if n <= 1500 else max(64, 1_200_000 // n))
+            self.pivots, blur = self.order[:300], 0.02 * self.pairs.mean
         # A little noise separates nodes that the graph's distances do not tell apart.
         noise = torch.from_numpy(random.normal(0, blur / dim**0.5, (n, dim)))
         self.flat = classical_scaling(graph, self.pivots, dim)[self.order] + noise
@@ -129,13 +132,6 @@ class Race:
         self.advance(best := self.heats(), self.recipe["rounds"])
         return best
 
-    def complete(self, winner: FreePoints, show: bool = False) -> None:
-        """Give the `winner` a point for every node, if only a sample of them raced."""
-        winner.cpu()
-        if self.large:
-            start = self.starts[winner]
-            winner.u = place_all(self.graph, self.order, start, winner, self.random, show)
-
     def run(self, show: bool = False) -> tuple[FreePoints, Training]:
         """The best start once it has converged, or the flat control if that is no worse."""
         field, fixed = [self.heats(show)], {factor.fixed for factor in Space(self.space).factors}
@@ -152,7 +148,10 @@ class Race:
                     entrant.use(every)
                     self.advance(entrant, finish)
         winner = field[-1] if field[-1].loss <= 1.001 * field[0].loss else field[0]
-        self.complete(winner, show)
+        winner.cpu()
+        if self.large:
+            start = self.starts[winner]
+            winner.u = place_all(self.graph, self.order, start, winner, self.random, show)
         losses = np.array(self.losses.get(winner) or [winner.loss])
         epochs = pd.Index(self.steps * np.arange(1, len(losses) + 1), name="epoch")
         return winner, Training(pd.DataFrame({"training_loss": losses}, epochs), int(epochs[-1]))
