@@ -5,9 +5,9 @@
 # %% auto #0
 __all__ = ['TASKS', 'seconds', 'layer_rows', 'task_rows', 'on_gpu']
 
-# %% ../../nbs/958_gpu.ipynb #5d6db084
+# %% ../../nbs/958_gpu.ipynb #f88e256b
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any
 
@@ -63,8 +63,8 @@ def layer_rows(nodes: int, device: str) -> Iterator[dict[str, Any]]:
             ]
         yield {"job": type(layer).__name__, "nodes": nodes, **row, "gap": float(max(gaps))}
 
-# %% ../../nbs/958_gpu.ipynb #1459f5d1
-TASKS = {
+# %% ../../nbs/958_gpu.ipynb #79fea55a
+TASKS: dict[str, tuple[Callable[..., Any], str, tuple[int, int]]] = {
     "embed": (partial(embed, space="H5xS5"), "distortion", (1000, 6000)),
     "classify": (partial(classify, space="H16"), "accuracy", (5000, 80_000)),
     "predict_links": (partial(predict_links, space="H16"), "roc_auc", (5000, 80_000)),

@@ -25,8 +25,8 @@ from ..support import InputError
 from ..tasks.features import Scaling, graph_adjacency
 from ..tasks.link_training import LinkProblem
 
-# %% ../../nbs/950_peers.ipynb #7b5d0954
-type Job = Callable[[], object]
+# %% ../../nbs/950_peers.ipynb #3eb74570
+type Job = Callable[[], Any]
 _all_ = ["Job"]
 
 

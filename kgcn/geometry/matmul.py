@@ -5,11 +5,14 @@
 # %% auto #0
 __all__ = ['right_matmul', 'gyromidpoint', 'left_matmul']
 
-# %% ../../nbs/150_midpoints.ipynb #ffd1e301
+# %% ../../nbs/150_midpoints.ipynb #128b8c1b
+from functools import partial
+
+import numpy as np
 import torch
 from torch import Tensor
 
-from .entries import squared_gaps, weighted_sums
+from .entries import moments, moments_gradient
 from kgcn.geometry.gyro import (
     Scalar,
     as_column,
@@ -20,6 +23,7 @@ from kgcn.geometry.gyro import (
     logmap0,
     mobius_scale,
 )
+from .loops import is_large, run_compiled
 from ..support import InputError
 
 # %% ../../nbs/150_midpoints.ipynb #b71cc02b
@@ -27,46 +31,56 @@ def right_matmul(x: Tensor, w: Tensor, k: Scalar) -> Tensor:
     """Transform each of the points `x` (..., d) by the matrix `w` (d, e)."""
     return expmap0(logmap0(x, k) @ w, k)
 
-# %% ../../nbs/150_midpoints.ipynb #4c21a0db
-class _Weights:
-    """A dense or sparse matrix of weights, none of them negative."""
+# %% ../../nbs/150_midpoints.ipynb #baeead81
+def _moments(values: Tensor, x: Tensor, k: Tensor, index: Tensor | None, height: int) -> Tensor:
+    """The columns [N, W, M, D, S], for each of the `height` rows of weights."""
+    if index is not None:
+        x = x.index_select(-2, index[1])  # a point for each entry
+        k = k.index_select(-2, index[1]) if k.ndim > 1 and k.shape[-2] > 1 else k
 
-    def __init__(self, a: Tensor, like: Tensor) -> None:
-        self.height, self.index = a.shape[-2], None
-        if a.shape[-1] != like.shape[-2]:
-            raise InputError(f"{like.shape[-2]} points need as many weights, not {a.shape[-1]}.")
-        if a.layout != torch.strided:
-            a = a.to_sparse_coo().coalesce()
-            self.index, a = a.indices(), a.values().unsqueeze(-1)
-        self.values = a.to(like.dtype)
-        if not (torch.compiler.is_compiling() or a.is_meta) and (a < 0).any():
-            raise InputError("A midpoint needs weights of zero or more, but one is negative.")
+    def summed(terms: Tensor) -> Tensor:
+        if index is None:
+            return values @ terms
+        rows = terms.new_zeros(*terms.shape[:-2], height, terms.shape[-1])
+        return rows.index_add(-2, index[0], values * terms)
 
-    def sum(self, x: Tensor, factor: Tensor) -> Tensor:
-        if self.index is None:
-            return (self.values * factor.mT) @ x
-        return weighted_sums(self.index, self.values, factor * x, self.height)
+    factor = conformal_factor(x, k)
+    sums = summed(torch.cat([factor * x, torch.ones_like(factor), factor, factor - 1], -1))
+    centres = sums[..., :-3] / torch.where(sums[..., -3:-2] == 0, 1, sums[..., -2:-1])
+    if index is None and height > 1:
+        scatter = (values * gaps(centres, x).square()) @ factor
+    else:
+        offsets = x - (centres if index is None else centres.index_select(-2, index[0]))
+        scatter = summed(factor * dot(offsets, offsets))
+    return torch.cat([sums, scatter], -1)
 
-    def scatter(self, x: Tensor, factor: Tensor, centres: Tensor) -> Tensor:
-        if self.index is not None:
-            rows, columns = self.index
-            terms = factor.index_select(-2, columns) * squared_gaps(self.index, centres, x)
-            total = terms.new_zeros(*terms.shape[:-2], self.height, 1)
-            return total.index_add(-2, rows, self.values * terms)
-        if self.height > 1:
-            return (self.values * gaps(centres, x).square()) @ factor
-        everyone = torch.arange(x.shape[-2], device=x.device)
-        return self.sum(squared_gaps(torch.stack([0 * everyone, everyone]), centres, x), factor)
+# %% ../../nbs/150_midpoints.ipynb #5eb0c70e
+def _checked_moments(a: Tensor, x: Tensor, k: Tensor) -> Tensor:
+    height, index, large = a.shape[-2], None, x.ndim == 2 and k.ndim == 0 and is_large(x)
+    if a.shape[-1] != x.shape[-2]:
+        raise InputError(f"{x.shape[-2]} points need as many weights, not {a.shape[-1]}.")
+    if a.layout != torch.strided:
+        a = a.to_sparse_coo().coalesce()
+        index, a = a.indices(), a.values().unsqueeze(-1)
+    elif large and a.shape[:-1] == (1,):
+        everyone = torch.arange(len(x))
+        index, a = torch.stack([0 * everyone, everyone]), a.T
+    if not (torch.compiler.is_compiling() or a.is_meta) and (a < 0).any():
+        raise InputError("A midpoint needs weights of zero or more, but one is negative.")
+    definition, inputs = partial(_moments, index=index, height=height), (a.to(k.dtype), x, k)
+    if index is None or not large:
+        return definition(*inputs)
+    rows, columns = index.numpy()
+    layout = rows.searchsorted(np.arange(height + 1)), columns
+    return run_compiled(definition, moments, moments_gradient, layout, *inputs)
 
-# %% ../../nbs/150_midpoints.ipynb #998a6c59
+# %% ../../nbs/150_midpoints.ipynb #019c9105
 def _midpoints(a: Tensor, x: Tensor, k: Tensor) -> tuple[Tensor, Tensor]:
     """The midpoint of the points `x` for each row of weights, and that row's sum."""
-    weights, factor = _Weights(a, x), conformal_factor(x, k)
-    ones = torch.ones_like(factor)
-    sums = weights.sum(torch.cat([ones, factor, factor - 1], -1), ones)
-    (total, mass, height), side = sums.split(1, -1), weights.sum(x, factor)
+    side, total, mass, height, scatter = _checked_moments(a, x, k).split(
+        [x.shape[-1], 1, 1, 1, 1], -1
+    )
     empty, side2 = total == 0, k * dot(side, side)  # a row of zeros gives the origin
-    scatter = weights.scatter(x, factor, side / torch.where(empty, 1, mass))
     length2 = torch.where(k < 0, total.square() - k * mass * scatter, height.square() + side2)
     length, far = torch.where(empty, 1, length2).sqrt(), height < 0
     scale = torch.where(far, length - height, 1) / torch.where(far, side2, length + height)

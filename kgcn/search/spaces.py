@@ -74,7 +74,7 @@ class SpaceSearch(Report):
         """Each candidate's score in its last round."""
         return plot_candidates(self.candidates, self.measure, self.best)
 
-# %% ../../nbs/420_search.ipynb #d975f49f
+# %% ../../nbs/420_search.ipynb #9b29ecb4
 def run_search(
     graph: Graph, task: str, dim: int | None, runner: Runner, options: Mapping[str, Any]
 ) -> tuple[SpaceSearch, Result]:
@@ -95,7 +95,8 @@ def run_search(
             title = f"Trying {len(field)} spaces" if options.get("progress", True) else None
             rows = runner.run(trials, title).set_axis(field)
             reached |= {s: (str(number), epochs, rows["score"][s]) for s in field}
-            scores = rows.groupby("became", sort=False)["score"].first().to_dict()
+            firsts = rows.drop_duplicates("became")
+            scores = dict(zip(firsts["became"], firsts["score"], strict=True))
             field = sorted(contest.ranked(scores)[:keep], key=list(scores).index)
 
     curved = contest.run(field[0])
