@@ -5,11 +5,12 @@
 # %% auto #0
 __all__ = ['dataset', 'code_version', 'Trial', 'execute', 'execute_remotely', 'Runner']
 
-# %% ../../nbs/850_trials.ipynb #45c7dcf2
+# %% ../../nbs/850_trials.ipynb #7d31144e
 import hashlib
 import json
 import threading
 import time
+import warnings
 from collections.abc import Callable, Generator, Iterable, Mapping, Sequence
 from concurrent.futures import BrokenExecutor
 from contextlib import closing
@@ -99,7 +100,7 @@ def execute_remotely(graph: Graph, key: str, trial: Trial, version: str) -> Fini
         )
     return execute(key, replace(trial, dataset=graph))
 
-# %% ../../nbs/850_trials.ipynb #52c84bec
+# %% ../../nbs/850_trials.ipynb #5ae151c6
 @dataclass
 class Runner:
     """Runs trials here or on a cluster, and stores their results in `folder`, if there is one."""
@@ -145,6 +146,8 @@ class Runner:
             ]
             yield from on_cluster(self.scheduler, execute_remotely, calls)
             return
+        # joblib replaces a worker whose memory has grown, between trials. Nothing is lost.
+        warnings.filterwarnings("ignore", "A worker stopped while some jobs were given")
         pool = joblib.Parallel(
             self.jobs or -1, return_as="generator_unordered", batch_size=1, max_nbytes=None
         )

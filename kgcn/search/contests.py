@@ -163,7 +163,7 @@ class LinkContest(Contest):
             paired_noise(*map(np.subtract, _outranked(curved), _outranked(flat), strict=True)),
         )
 
-# %% ../../nbs/848_contests.ipynb #d78b4913
+# %% ../../nbs/848_contests.ipynb #0b790342
 def probe_points(graph: Graph, space: str, recipe: Any, seed: int, split: Any) -> dict[str, Any]:
     """The lowest loss that a space reaches."""
     if "rounds" not in recipe:
@@ -191,7 +191,8 @@ class EmbedContest(Contest):
 
     def ranked(self, scores: Mapping[str, float]) -> list[str]:
         tie = max(1.02 * min(scores.values()), 1e-5)
-        return super().ranked({space: max(score, tie) for space, score in scores.items()})
+        # Of those that tie, fewer factors come first.
+        return sorted(scores, key=lambda s: (max(scores[s], tie), s.count("x"), scores[s]))
 
     def score(self, result: Result) -> float:
         return float(getattr(result, self.values["objective"]))
