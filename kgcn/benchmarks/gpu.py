@@ -63,7 +63,7 @@ def layer_rows(nodes: int, device: str) -> Iterator[dict[str, Any]]:
             ]
         yield {"job": type(layer).__name__, "nodes": nodes, **row, "gap": float(max(gaps))}
 
-# %% ../../nbs/958_gpu.ipynb #79fea55a
+# %% ../../nbs/958_gpu.ipynb #81195708
 TASKS: dict[str, tuple[Callable[..., Any], str, tuple[int, int]]] = {
     "embed": (partial(embed, space="H5xS5"), "distortion", (1000, 6000)),
     "classify": (partial(classify, space="H16"), "accuracy", (5000, 80_000)),
@@ -77,7 +77,7 @@ def task_rows(device: str) -> Iterator[dict[str, Any]]:
         for nodes in sizes:
             row, graph = {"job": name, "nodes": nodes, "measure": measure}, society(nodes)
             for column, place in ("cpu", "cpu"), ("gpu", device):
-                task(society(300), device=place, epochs=2, progress=False)
+                task(society(1000), device=place, epochs=2, progress=False)
                 start = time.perf_counter()
                 result = task(graph, device=place, progress=False)
                 row[f"{column}_seconds"] = time.perf_counter() - start

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['TABLES', 'Table', 'find_table', 'reproduce', 'render', 'check_destination', 'report', 'write_tables']
 
-# %% ../../nbs/870_reproduce.ipynb #a5188e53
+# %% ../../nbs/870_reproduce.ipynb #6c1097ef
 import json
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
@@ -20,7 +20,7 @@ from rich.text import Text
 from ..experiments.trials import Runner
 from ..graphs.tables import csv_bytes
 from .accuracy import degrees, table2, table3, tuning_table
-from .checks import classifiers, search_grid
+from .checks import classifiers, link_predictors, search_grid
 from .curvatures import curvature_gains, curvatures, figure4
 from .embeddings import real_graphs, table1, table1_signs
 from .poster import poster_table, poster_tuning
@@ -37,7 +37,7 @@ class Table:
     digits: str = ".2f"
     by_default: bool = True
 
-# %% ../../nbs/870_reproduce.ipynb #0e35b598
+# %% ../../nbs/870_reproduce.ipynb #982ab481
 TABLES = {
     "table1": Table(
         "Table 1: distortion, by the paper's network and by free points with no network",
@@ -110,6 +110,12 @@ TABLES = {
         classifiers,
         "dataset value low high flat_gcn features_only",
         ".1f",
+        by_default=False,
+    ),
+    "link-predictors": Table(
+        "The default link predictor beside Adamic-Adar: ROC-AUC in percent",
+        link_predictors,
+        "dataset space value geometry_alone adamic_adar",
         by_default=False,
     ),
     "search-grid": Table(

@@ -21,14 +21,14 @@ from .training import seeded
 lazy from ..plots.histograms import draw_curvatures
 lazy from ..plots.theme import panels
 
-# %% ../../nbs/410_estimate.ipynb #0b15896c
+# %% ../../nbs/410_estimate.ipynb #465e2850
 def verdict(values: pd.Series[float], low: float, high: float) -> str:
     """What the nodes' curvatures, and the interval of their mean, say about the graph."""
     below, above = (values < -1e-9).mean(), (values > 1e-9).mean()
     if high < -0.05 or (high < 0 and below > 0.9):
         return "negative: it branches like a tree, so try hyperbolic space"
     if low > 0.05 or (low > 0 and above > 0.9):
-        return "positive: it has cycles or dense clusters, so try spheres"
+        return "positive: it has cycles or dense clusters"
     if min((values < -0.05).mean(), (values > 0.05).mean()) > 0.1:
         return "mixed: some parts branch and others close up, so try a product such as H5xS5"
     return "nearly flat: this measure favours neither sign"
