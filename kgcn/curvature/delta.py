@@ -5,10 +5,10 @@
 # %% auto #0
 __all__ = ['four_point_delta']
 
-# %% ../../nbs/405_delta.ipynb #2906e2df
+# %% ../../nbs/405_delta.ipynb #c1a46443
 import numpy as np
 
-from ..graphs.distances import distance_blocks
+from ..graphs.distances import step_blocks
 from ..graphs.graph import Floats, Graph, Indices
 from ..support import compiled
 
@@ -29,12 +29,13 @@ def _widest_gap(d: Floats, ends: Indices, gap: float, budget: float) -> tuple[fl
             gap = max(gap, lengths[i] + lengths[j] - max(a[c] + b[e], a[e] + b[c]))
     return gap, True
 
-# %% ../../nbs/405_delta.ipynb #8dd4c258
+# %% ../../nbs/405_delta.ipynb #82cb1df7
 def four_point_delta(
     graph: Graph, nodes: Indices, known: float = 0.0, budget: float = np.inf
 ) -> tuple[float, bool]:
     """δ among `nodes`, or `known` if that is more, and whether `budget` steps sufficed."""
-    d = np.concatenate([block.take(nodes, 1) for block in distance_blocks(graph, nodes)])
+    steps = np.hstack([block[nodes] for block in step_blocks(graph, nodes)])[:, : len(nodes)]
+    d = np.where(steps < 0, np.inf, steps)
     ends = np.array(np.nonzero(np.triu(d < np.inf, 1)))
     ends = ends.take(np.argsort(-d[*ends], kind="stable"), 1)
     gap, finished = _widest_gap(d, ends, 2.0 * known, float(budget))

@@ -5,14 +5,14 @@
 # %% auto #0
 __all__ = ['clustering', 'Sectional', 'sectional']
 
-# %% ../../nbs/400_sectional.ipynb #fbc820d6
+# %% ../../nbs/400_sectional.ipynb #d8c60bdf
 from dataclasses import dataclass
-from itertools import chain
 
 import numpy as np
 import scipy.sparse as sp
+from numpy.typing import NDArray
 
-from ..graphs.distances import distance_blocks
+from ..graphs.distances import step_blocks
 from ..graphs.graph import Floats, Graph, Indices
 from ..support import compiled
 
@@ -42,7 +42,30 @@ def clustering(graph: Graph) -> Floats:
     triangles = _triangles(upward.indptr.astype(np.int64), upward.indices.astype(np.int64))
     return np.asarray(2 * triangles / (degrees * (degrees - 1)).clip(1))
 
-# %% ../../nbs/400_sectional.ipynb #cfc81aea
+# %% ../../nbs/400_sectional.ipynb #be5b7753
+@compiled
+def _add_references(
+    starts: Indices, neighbours: Indices, side: Floats, d: NDArray[np.int32], sums: Floats
+) -> Floats:
+    """Add each node's sum and count of ψ to `sums`. Return each reference's sum of ψ."""
+    terms, squares = np.zeros(64), np.empty(64)
+    for m in range(len(d)):
+        own = neighbours[starts[m] : starts[m + 1]]
+        if len(own) > 1:
+            squares[:] = 0
+            total, count = 0.0, 0
+            for b in own:
+                for a in range(64):
+                    squares[a] += float(d[b, a]) ** 2
+            for a in range(64):
+                gap = float(d[m, a]) ** 2 + side[m] - squares[a] / len(own)
+                psi = gap / (2 * d[m, a]) if d[m, a] > 0 else 0.0
+                terms[a], total, count = terms[a] + psi, total + psi, count + (d[m, a] > 0)
+            sums[0, m] += total
+            sums[1, m] += count
+    return terms
+
+# %% ../../nbs/400_sectional.ipynb #ecc41dab
 @dataclass(frozen=True)
 class Sectional:
     """Each node's curvature, and the sampling variance of their sum."""
@@ -52,17 +75,9 @@ class Sectional:
 
 
 def sectional(graph: Graph, references: Indices) -> Sectional:
-    """The mean of ψ over all pairs of neighbours, and these references. `graph` has no lengths."""
-    n, valued = len(graph), graph.degrees > 1
-    means = sp.diags_array(1 / graph.degrees.clip(1)) @ graph.adjacency()
-    side, sums, counts, terms = 1 - 0.75 * clustering(graph), np.zeros(n), np.zeros(n), []
-    for row in chain.from_iterable(distance_blocks(graph, references)):
-        d = np.where(row < np.inf, row, 0)
-        squares, counted = d * d, valued & (d > 0)
-        gaps = squares + side - means @ squares
-        psi = np.divide(gaps, 2 * d, out=np.zeros(n), where=counted)
-        sums += psi
-        counts += counted
-        terms.append(psi.sum())
-    variance = np.var(terms, ddof=1) * (1 / len(terms) - 1 / n)
-    return Sectional(sums / np.where(valued, counts, np.nan), float(variance))
+    """The mean of ψ over all pairs of neighbours, and these references."""
+    a, side, sums = graph.adjacency(), 1 - 0.75 * clustering(graph), np.zeros((2, len(graph)))
+    blocks = step_blocks(graph, references)
+    terms = np.concatenate([_add_references(a.indptr, a.indices, side, d, sums) for d in blocks])
+    variance = np.var(terms[: len(references)], ddof=1) * (1 / len(references) - 1 / len(graph))
+    return Sectional(sums[0] / np.where(graph.degrees > 1, sums[1], np.nan), float(variance))
