@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['TASKS', 'seconds', 'layer_rows', 'task_rows', 'on_gpu']
 
-# %% ../../nbs/958_gpu.ipynb #f88e256b
+# %% ../../nbs/958_gpu.ipynb #0401797d
 import time
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -19,8 +19,10 @@ from . import peers
 from .functions import both_ways
 from .peers import Job
 from ..graphs.synthetic import society
-from ..search.auto import classify, embed, predict_links
+from ..tasks.classification import classify
+from ..tasks.embedding import embed
 from ..tasks.features import graph_adjacency
+from ..tasks.links import predict_links
 from ..tasks.training import seeded, usable_device
 
 # %% ../../nbs/958_gpu.ipynb #2ae7e640

@@ -1,5 +1,6 @@
 """The committed results are full runs, and meet the standards that the docs claim for them."""
 
+import pandas as pd
 import pytest
 
 import kgcn
@@ -43,3 +44,17 @@ def test_table3_counts_are_exact(name):
     assert counts == tuple(printed[["classes", "features", "nodes", "edges"]])
     if len(graph) < 3000:
         assert round(statistics_trial(graph)["mean_path"], 2) == printed["mean_path"]
+
+
+def test_free_points_are_far_below_the_published_distortions():
+    found = committed("table1").query("model == 'auto'").set_index("dataset")["value"]
+    assert (found <= pd.Series({"tree": 0.0003, "torus": 0.026, "sphere": 0.019})).all()
+    found = committed("real-graphs").query("model == 'auto'").set_index("dataset")["value"]
+    limits = {"cities": 0.0033, "cs_phds": 0.03, "power": 0.025, "facebook": 0.03}
+    assert (found <= pd.Series(limits)).all()
+
+
+def test_the_tuned_classifier_is_accurate_in_every_geometry():
+    worst = committed("table2").query("recipe == 'tuned'").groupby("dataset", sort=False)["value"]
+    limits = {"citeseer": 77.0, "cora_ml": 86.0, "pubmed": 80.5, "ms_academic": 93.5}
+    assert (worst.min() >= pd.Series(limits)).all()
