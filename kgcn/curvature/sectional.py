@@ -42,10 +42,14 @@ def clustering(graph: Graph) -> Floats:
     triangles = _triangles(upward.indptr.astype(np.int64), upward.indices.astype(np.int64))
     return np.asarray(2 * triangles / (degrees * (degrees - 1)).clip(1))
 
-# %% ../../nbs/400_sectional.ipynb #be5b7753
+# %% ../../nbs/400_sectional.ipynb #55459f5f
 @compiled
 def _add_references(
-    starts: Indices, neighbours: Indices, side: Floats, d: NDArray[np.int32], sums: Floats
+    starts: NDArray[np.integer],
+    neighbours: NDArray[np.integer],
+    side: Floats,
+    d: NDArray[np.int32],
+    sums: Floats,
 ) -> Floats:
     """Add each node's sum and count of ψ to `sums`. Return each reference's sum of ψ."""
     terms, squares = np.zeros(64), np.empty(64)

@@ -11,18 +11,18 @@ import numpy as np
 from .loops import Array
 from ..support import compiled
 
-# %% ../../nbs/819_entry_kernels.ipynb #f5edec87
+# %% ../../nbs/819_entry_kernels.ipynb #f61d2e0d
 @compiled
 def moments(
     values: Array, x: Array, k: Array, starts: Array, columns: Array
 ) -> tuple[Array, Array, Array, Array]:
     """`matmul._moments` for compressed rows, and what the gradient needs."""
     dim, factors, squares = x.shape[1], np.empty(len(x)), np.empty(len(x))
-    for j in range(len(x)):
+    for point in range(len(x)):
         square = 0.0
         for c in range(dim):
-            square += np.float64(x[j, c]) * x[j, c]
-        factors[j], squares[j] = 2 / (1 + k.item() * square), square
+            square += np.float64(x[point, c]) * x[point, c]
+        factors[point], squares[point] = 2 / (1 + k.item() * square), square
     out, side = np.empty((len(starts) - 1, dim + 4), x.dtype), np.empty(dim)
     for i in range(len(out)):
         total = mass = height = scatter = 0.0

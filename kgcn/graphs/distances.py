@@ -17,9 +17,11 @@ from scipy.sparse.csgraph import dijkstra
 from .graph import Floats, Graph, Indices
 from ..support import compiled
 
-# %% ../../nbs/765_distances.ipynb #c972a454
+# %% ../../nbs/765_distances.ipynb #538c8205
 @compiled
-def _search(starts: Indices, neighbours: Indices, sources: Indices) -> NDArray[np.int32]:
+def _search(
+    starts: NDArray[np.integer], neighbours: NDArray[np.integer], sources: Indices
+) -> NDArray[np.int32]:
     n = len(starts) - 1
     steps = np.full((n, 64), -1, np.int32)
     seen, fresh, arriving = np.zeros(n, np.int64), np.zeros(n, np.int64), np.zeros(n, np.int64)

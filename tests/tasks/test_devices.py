@@ -2,13 +2,16 @@
 
 from dataclasses import replace
 
+import numpy as np
 import pandas as pd
 import pytest
+import torch
 from elsewhere import DEVICE, Elsewhere
 
 import kgcn
 from kgcn.cli.app import main
 from kgcn.graphs.synthetic import society
+from kgcn.tasks import distortion
 
 STILL = {"dropout": 0.0}  # other devices draw their own masks
 RUNS = [
@@ -44,3 +47,18 @@ def test_another_device_gives_the_same_run(task, options, tmp_path):
 def test_a_device_that_cannot_train_is_refused(command, device, capsys):
     assert main([command, "tree", "--device", device]) == 1
     assert f"Cannot train on the device '{device}'" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("anchors", [300, 70])
+@pytest.mark.parametrize("block", [1, 256 * 300, 2**23])
+def test_the_distortion_is_the_same_in_blocks_of_any_size(anchors, block, monkeypatch):
+    monkeypatch.setattr(distortion, "BLOCK", block)
+    space, pairs = (
+        kgcn.Space("H2xS2").double(),
+        distortion.Pairs(society(300), np.arange(300), anchors),
+    )
+    u, k = torch.randn(300, 4).double().div(3).requires_grad_(), space.curvatures
+    fast = distortion.distortion_loss(u, k, space, pairs)
+    plain = distortion._defined_loss(distortion.lift(u, k, space), k, space, pairs, 0.0)
+    found, wanted = ((loss, torch.autograd.grad(loss, u)) for loss in (plain, fast))
+    torch.testing.assert_close(found, wanted, rtol=1e-4, atol=1e-6)
