@@ -7,8 +7,9 @@ import torch
 
 import kgcn
 from kgcn.cli.app import main
-from kgcn.experiments import accuracy, embeddings, trials
+from kgcn.experiments import trials
 from kgcn.graphs import downloads
+from kgcn.reproductions import accuracy, embeddings
 from kgcn.settings import settings
 from kgcn.support import resource
 
@@ -74,7 +75,7 @@ def test_embed_writes_the_coordinates_that_it_reports(run):
     )
     record, table = (
         json.loads(out),
-        pd.read_csv("run/embedding.csv", dtype={"node": str}, float_precision="round_trip"),
+        pd.read_csv("run/embedding.csv", dtype={"node": str}),
     )
     assert (code, record["nodes"], record["edges"]) == (0, 34, 78)
     points = torch.tensor(table.sort_values("node").iloc[:, 1:].to_numpy())

@@ -5,9 +5,9 @@ import os
 import pandas as pd
 import pytest
 
-from kgcn.experiments import poster
 from kgcn.experiments.summaries import committed
 from kgcn.experiments.trials import Runner
+from kgcn.reproductions import poster
 from kgcn.settings import recipe_settings, settings
 
 needs_data = pytest.mark.skipif(not os.environ.get("KGCN_DATA"), reason="KGCN_DATA is not set")
