@@ -25,8 +25,8 @@ from ..support import InputError
 from ..tasks.features import Scaling, graph_adjacency
 from ..tasks.link_training import LinkProblem
 
-# %% ../../nbs/950_peers.ipynb #3eb74570
-type Job = Callable[[], Any]
+# %% ../../nbs/950_peers.ipynb #1e4a60b1
+type Job = Callable[[], object]
 _all_ = ["Job"]
 
 

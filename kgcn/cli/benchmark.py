@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['benchmark']
 
-# %% ../../nbs/940_benchmark_command.ipynb #1e1df163
+# %% ../../nbs/940_benchmark_command.ipynb #77653847
 import json
 from typing import Annotated, Literal
 
@@ -13,15 +13,14 @@ from cyclopts import Parameter
 
 from .options import OUTPUT, Output, remark
 from ..support import refuse_to_overwrite, write_together
-lazy from ..benchmarks.gpu import on_gpu
 lazy from ..benchmarks.timing import DATASETS, speed
 lazy from ..benchmarks.usage import NEEDED, commands, scale
 lazy from ..experiments.trials import Runner
 lazy from ..graphs.tables import csv_bytes
 
-# %% ../../nbs/940_benchmark_command.ipynb #aa94a2c8
+# %% ../../nbs/940_benchmark_command.ipynb #e5c6e8dd
 def benchmark(
-    *part: Annotated[Literal["speed", "commands", "scale", "gpu"], Parameter(name="PART")],
+    *part: Annotated[Literal["speed", "commands", "scale"], Parameter(name="PART")],
     output: Output = OUTPUT,
 ) -> None:
     """Measure kgcn's speed and memory, on one thread.
@@ -33,8 +32,7 @@ def benchmark(
     Args:
         part: `speed` times functions, layers and epochs beside PyTorch Geometric and geoopt.
             `commands` times whole commands. Those two are the default, and take a few minutes
-            each. `scale` runs every task on a million nodes, and takes about half an hour.
-            `gpu` runs the layers and tasks with CUDA, beside all of the CPU's threads.
+            each. `scale` runs every task on a million nodes, and takes about 15 minutes.
     """
     names, runner = list(dict.fromkeys(part or ("speed", "commands"))), Runner()
     if output.out is not None:
@@ -44,7 +42,6 @@ def benchmark(
         "speed": lambda: speed(runner.available(DATASETS)),
         "commands": lambda: commands(runner.available(NEEDED)),
         "scale": lambda: scale(),
-        "gpu": lambda: on_gpu(),
     }
     records = {}
     for name in names:
