@@ -13,8 +13,11 @@ for library in "torch", "numba", "networkx", "seaborn", "sklearn.ensemble", "skl
     importlib.import_module(library)
 
 
-def first_failure(path):
-    """The cell that raises an error, with its traceback, or None."""
+def first_failure(path, figures):
+    """The cell that raises an error, with its traceback, or None. Figures go to `figures`."""
+    support = importlib.import_module("kgcn.support")
+    resource = support.resource
+    support.resource = lambda name: figures if name == "figures" else resource(name)
     os.chdir(path.parent)
     os.environ.pop("KGCN_DATA", None)  # a reader needs no data set
     importlib.import_module("torch").set_num_threads(1)
