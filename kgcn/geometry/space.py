@@ -5,14 +5,16 @@
 # %% auto #0
 __all__ = ['MAX_DIM', 'MAX_FACTORS', 'Factor', 'parse_space', 'Space']
 
-# %% ../../nbs/170_products.ipynb #8fbef2ed
+# %% ../../nbs/170_products.ipynb #8d6a3297
 import math
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 import torch
+from numpy.typing import NDArray
 from torch import Tensor, nn
 
 from . import gyro
@@ -68,7 +70,7 @@ def parse_space(text: str) -> tuple[Factor, ...]:
         factors += [Factor(kind, dim, fixed)] * copies
     return tuple(factors)
 
-# %% ../../nbs/170_products.ipynb #87ce7c7e
+# %% ../../nbs/170_products.ipynb #20c355f0
 class Space(nn.Module):
     """A product of spaces of constant curvature, such as `Space("H5xS5")`."""
 
@@ -92,7 +94,10 @@ class Space(nn.Module):
     @property
     def curvatures(self) -> Tensor:
         """The curvature of each factor."""
-        k: Tensor | None = self.raw
+        return self.curvatures_from(self.raw)
+
+    def curvatures_from(self, k: Tensor | None) -> Tensor:
+        """The curvatures, if this were the parameter `raw`."""
         if k is not None and self._any_signed:
             signed = self.signs * (k * self.signs.abs() if self._any_free else k).exp()
             k = torch.where(self.signs == 0, k, signed) if self._any_free else signed
@@ -100,8 +105,13 @@ class Space(nn.Module):
             return k
         every = self.membership.new_tensor([factor.fixed or 0.0 for factor in self.factors])
         if k is not None:
-            every[self._learned] = k
+            every[self._learned] = k.to(every.dtype)
         return every
+
+    @cached_property
+    def table(self) -> NDArray[np.float64]:
+        """For compiled loops, a row for each factor: its fixed curvature or nan, and its sign."""
+        return np.array([[factor.fixed, _SIGN[factor.kind]] for factor in self.factors], float)
 
     def set_curvatures(self, k: Tensor) -> None:
         """Move each learned curvature to its entry of `k`, which must have an allowed sign."""

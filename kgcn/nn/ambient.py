@@ -5,13 +5,13 @@
 # %% auto #0
 __all__ = ['lift', 'lower', 'plane_logits']
 
-# %% ../../nbs/210_ambient.ipynb #48a69b1a
+# %% ../../nbs/210_ambient.ipynb #1ee32641
 import torch
 from torch import Tensor
 
 from ..geometry import kernels
-from ..geometry.loops import on_cpu
 from ..geometry.space import Space
+from ..geometry.space_loops import on_cpu
 from ..geometry.trig import arc_ratio, safe_sqrt, sin_ratio_and_cos
 
 # %% ../../nbs/210_ambient.ipynb #64520a22
@@ -35,8 +35,7 @@ def lower(sums: Tensor, k: Tensor, space: Space) -> Tensor:
     laps = (z * scale.square()).clamp_min(1).sqrt() / torch.pi
     return torch.mul(side, space.spread(scale * (1 - laps.detach().round() / laps)))
 
-# %% ../../nbs/210_ambient.ipynb #63abd2b1
-@on_cpu(kernels.plane_logits, kernels.plane_logits_gradient)
+# %% ../../nbs/210_ambient.ipynb #9514dc39
 def plane_logits(points: Tensor, w: Tensor, offset: Tensor, k: Tensor, space: Space) -> Tensor:
     """|w| s / 2, summed over the factors, for each row from `lift` and each class.
 

@@ -5,15 +5,17 @@
 # %% auto #0
 __all__ = ['HyperplaneHead']
 
-# %% ../../nbs/230_heads.ipynb #97231309
+# %% ../../nbs/230_heads.ipynb #8b647714
 import torch
 from torch import Tensor, nn
 
 from ..geometry.space import Space
+from ..geometry.space_loops import run_in_space
+from . import chains
 from .ambient import lift, plane_logits
 from .dropout import dropout
 
-# %% ../../nbs/230_heads.ipynb #0348ae10
+# %% ../../nbs/230_heads.ipynb #fa2ac156
 class HyperplaneHead(nn.Module):
     """Logits from signed distances to one hyperplane for each class and factor.
 
@@ -38,6 +40,9 @@ class HyperplaneHead(nn.Module):
 
     def forward(self, u: Tensor) -> Tensor:
         """Map tangent vectors (nodes, space.dim) to logits (nodes, classes)."""
-        space, k = self.space, self.space.curvatures
         w = dropout(self.weight, self.dropconnect, self.training)
-        return plane_logits(lift(u, k, space), w, self.offset, k, space)
+        loops = chains.logits, chains.logits_gradient  # which equal `_logits`
+        return run_in_space(self._logits, *loops, self.space, u, w, self.offset)
+
+    def _logits(self, u: Tensor, w: Tensor, offset: Tensor, k: Tensor) -> Tensor:
+        return plane_logits(lift(u, k, self.space), w, offset, k, self.space)

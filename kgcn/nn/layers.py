@@ -5,23 +5,33 @@
 # %% auto #0
 __all__ = ['aggregate', 'KappaGCNConv']
 
-# %% ../../nbs/220_layers.ipynb #cd04a761
+# %% ../../nbs/220_layers.ipynb #dc009e32
 from collections.abc import Callable
+from functools import partial
 
 import torch
 from torch import Tensor, nn
 
 from ..geometry.space import Space
+from ..geometry.space_loops import run_in_space
+from . import chains
 from .adjacency import normalized_adjacency
 from .ambient import lift, lower
 from .dropout import dropout
 from .sparse import SparseMatrix, as_operand
 
-# %% ../../nbs/220_layers.ipynb #e9dc3ca6
+# %% ../../nbs/220_layers.ipynb #ecb107f9
 def aggregate(a: SparseMatrix, u: Tensor, space: Space) -> Tensor:
     """log0(a ⊗ exp0(u)): the left multiplication, from tangent vectors to tangent vectors."""
-    k = space.curvatures
-    return lower(a @ lift(u, k, space), k, space)
+
+    def definition(u: Tensor, k: Tensor) -> Tensor:
+        return lower(a @ lift(u, k, space), k, space)
+
+    if a.values.requires_grad:
+        return definition(u, space.curvatures)
+    return run_in_space(
+        definition, partial(chains.mean, a), partial(chains.mean_gradient, a), space, u
+    )
 
 # %% ../../nbs/220_layers.ipynb #68cd4c76
 class KappaGCNConv(nn.Module):

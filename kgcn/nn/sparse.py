@@ -5,67 +5,61 @@
 # %% auto #0
 __all__ = ['SparseMatrix', 'as_operand', 'Array', 'runs_on_cpu']
 
-# %% ../../nbs/800_sparse.ipynb #2edcbcfd
+# %% ../../nbs/800_sparse.ipynb #373ac6fc
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
 import torch
-import torch.nn.functional as F
 from torch import Tensor
 
-from ..geometry.loops import Array, runs_on_cpu
-from ..support import InputError, compiled
+from ..geometry.kernels import filled_rows
+from ..geometry.lanes import add_to, load
+from ..geometry.loops import Array, run_compiled, runs_on_cpu
+from ..support import InputError, compiled, inlined
 
 _all_ = ["Array", "runs_on_cpu"]
 
-# %% ../../nbs/800_sparse.ipynb #4ba52740
+# %% ../../nbs/800_sparse.ipynb #70c7baa5
+@compiled
+def _product(starts: Array, columns: Array, values: Array, x: Array) -> Array:
+    out = np.zeros((len(starts) - 1, x.shape[1]), x.dtype)
+    for i in range(len(out)):
+        for entry in range(np.uint64(starts[i]), np.uint64(starts[i + 1])):
+            if entry >= len(values) or np.uint64(columns[entry]) >= len(x):
+                raise IndexError("An entry of a sparse matrix is out of range.")
+            column, value = np.uint64(columns[entry]), values[entry]
+            for j in range(x.shape[1]):
+                out[i, j] += value * x[column, j]
+    return out
+
+# %% ../../nbs/800_sparse.ipynb #607f9ae0
+@inlined
+def _scatter(out: Array, j: int, stretch: Any, columns: Array, values: Array) -> None:
+    for entry in range(len(columns)):
+        add_to(out, columns[entry], j, values[entry] * stretch)
+
+
 @compiled
 def _transposed_product(
     starts: Array, columns: Array, values: Array, g: Array, height: int
 ) -> Array:
-    out = np.zeros((height, g.shape[1]), g.dtype)
-    for i in range(len(g)):
-        filled = 0
-        for j in range(g.shape[1]):
-            filled += g[i, j] != 0
-        if filled:
-            for entry in range(np.uint64(starts[i]), np.uint64(starts[i + 1])):
-                column, value = np.uint64(columns[entry]), values[entry]
-                for j in range(g.shape[1]):
-                    out[column, j] += value * g[i, j]
+    width = g.shape[1]
+    out = np.zeros((height, width), g.dtype)
+    for i in filled_rows(g):
+        rows, weights = columns[starts[i] : starts[i + 1]], values[starts[i] : starts[i + 1]]
+        for j in range(0, width - 63, 64):
+            _scatter(out, j, load(g, i, j, 64), rows, weights)
+        for j in range(width - width % 64, width - 15, 16):
+            _scatter(out, j, load(g, i, j, 16), rows, weights)
+        for j in range(width - width % 16, width - 1, 2):
+            _scatter(out, j, load(g, i, j, 2), rows, weights)
+        if width % 2:
+            _scatter(out, width - 1, load(g, i, width - 1, 1), rows, weights)
     return out
 
-# %% ../../nbs/800_sparse.ipynb #b3c9a832
-class _Product(torch.autograd.Function):
-    @staticmethod
-    def forward(ctx: Any, a: Any, values: Tensor, x: Tensor) -> Tensor:
-        ctx.a = a
-        ctx.save_for_backward(values, x)
-        # Detached, because embedding_bag prepares its own backward pass otherwise.
-        product: Tensor = a._times(values.detach(), x.detach().contiguous())
-        return product
-
-    @staticmethod
-    def backward(ctx: Any, g: Tensor) -> tuple[None, Tensor | None, Tensor | None]:
-        a, (values, x) = ctx.a, ctx.saved_tensors
-        for_values = for_x = None
-        if ctx.needs_input_grad[1]:
-            for_values = torch.linalg.vecdot(
-                g.index_select(0, a.rows), x.index_select(0, a.columns)
-            )
-        if ctx.needs_input_grad[2] and torch.is_grad_enabled():  # for a second derivative
-            for_x = torch.zeros_like(x).index_add(0, a.columns, values[:, None] * g[a.rows])
-        elif ctx.needs_input_grad[2]:
-            arrays = (t.detach().contiguous().numpy() for t in (a.starts, a.columns, values, g))
-            starts, columns, entries, gradient = arrays
-            for_x = torch.from_numpy(
-                _transposed_product(starts, columns, entries, gradient, len(x))
-            )
-        return None, for_values, for_x
-
-# %% ../../nbs/800_sparse.ipynb #d163cccc
+# %% ../../nbs/800_sparse.ipynb #dc124501
 @dataclass(frozen=True, eq=False)
 class SparseMatrix:
     """A matrix in compressed rows. `a @ x` is differentiable in `a.values` and in `x`."""
@@ -107,26 +101,49 @@ class SparseMatrix:
         starts, columns, values = (t.to(device) for t in (self.starts, self.columns, self.values))
         return type(self)(starts, columns, values, self.shape)
 
-    def _times(self, values: Tensor, x: Tensor) -> Tensor:
-        return F.embedding_bag(
-            self.columns,
-            x,
-            self.starts,
-            mode="sum",
-            per_sample_weights=values,
-            include_last_offset=True,
-        )
+    def _bags(self, x: Tensor, values: Tensor) -> Tensor:
+        return torch.embedding_bag(x, self.columns, self.starts, False, 0, False, values, True)[0]
+
+    def _defined(self, x: Tensor, values: Tensor | None = None) -> Tensor:
+        terms = (self.values if values is None else values).to(x.dtype)[:, None] * x[self.columns]
+        return x.new_zeros(self.shape[0], x.shape[1]).index_add(0, self.rows, terms)
+
+    def _arrays(self, like: Array) -> tuple[Array, Array, Array]:
+        values = np.ascontiguousarray(self.values.numpy(force=True), like.dtype)
+        return self.starts.numpy(), self.columns.numpy(), values
+
+    def times(self, x: Array) -> Array:
+        """The product with an array."""
+        if x.shape[0] != self.shape[1]:
+            raise self._misfit(x.shape)
+        if x.dtype == np.float64:
+            return _product(*self._arrays(x), x)
+        # Detached, because embedding_bag prepares its own backward pass otherwise.
+        return self._bags(torch.from_numpy(x), self.values.detach().float()).numpy()
+
+    def transposed_times(self, g: Array) -> Array:
+        """The gradient of `times`, given that of its result."""
+        return _transposed_product(*self._arrays(g), g, self.shape[1])
+
+    def _misfit(self, shape: Sequence[int]) -> InputError:
+        return InputError(f"Cannot multiply shape {self.shape} by shape {tuple(shape)}.")
+
+    def _gradients(self, x: Array, *rest: Array) -> list[Array]:
+        *values, g = rest
+        if not values:
+            return [self.transposed_times(g)]
+        for_values = np.vecdot(g.take(self.rows.numpy(), 0), x.take(self.columns.numpy(), 0))
+        return [self.transposed_times(g), for_values]
 
     def __matmul__(self, x: Tensor) -> Tensor:
-        if x.shape[0] != self.shape[1]:
-            raise InputError(f"Cannot multiply shape {self.shape} by shape {tuple(x.shape)}.")
-        values = self.values.to(x.dtype)
+        if x.ndim != 2 or x.shape[0] != self.shape[1]:
+            raise self._misfit(x.shape)
         if not runs_on_cpu(x):
-            return self._times(values, x)
-        if not torch.is_grad_enabled():
-            return self._times(values.detach(), x.detach().contiguous())
-        product: Tensor = _Product.apply(self, values, x)
-        return product
+            return self._bags(x, self.values.to(x.dtype))
+        inputs = (x, self.values) if self.values.requires_grad else (x,)
+        return run_compiled(
+            self._defined, lambda x, *_: [self.times(x)], self._gradients, (), *inputs
+        )
 
     def __getitem__(self, rows: Tensor) -> Self:
         """The given rows, in the given order."""

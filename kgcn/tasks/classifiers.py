@@ -5,11 +5,12 @@
 # %% auto #0
 __all__ = ['start_near_origin', 'PaperClassifier', 'square_field', 'HGCNClassifier']
 
-# %% ../../nbs/310_classifiers.ipynb #367623d9
+# %% ../../nbs/310_classifiers.ipynb #f03ff47e
 from collections.abc import Mapping
 from typing import Any
 
 import torch
+from .paper_loops import PaperLoops
 from torch import Tensor
 
 from ..graphs.splits import NodeSplit
@@ -26,7 +27,7 @@ def start_near_origin(weight: Tensor, x: Tensor | SparseMatrix) -> None:
     with torch.no_grad():
         weight.div_((4 * (x @ weight).square().sum(1).mean().sqrt()).clamp_min(1))
 
-# %% ../../nbs/310_classifiers.ipynb #30e134f7
+# %% ../../nbs/310_classifiers.ipynb #0014186d
 class PaperClassifier:
     """The κ-GCN, trained as in the paper's appendix G."""
 
@@ -62,6 +63,7 @@ class PaperClassifier:
             nodes = torch.tensor(part, device=labels.device)
             inputs, blocks = receptive_field(a, nodes, model.depth)
             self.parts.append((x[inputs], blocks, labels[nodes]))
+        self.loops = PaperLoops(model) if PaperLoops.suit(model, x) else None  # the same, faster
 
     def step(self) -> float:
         """One step on the training nodes."""
@@ -69,12 +71,16 @@ class PaperClassifier:
             pull = 1 - target / self.first.detach().norm().item()
             self.optimizer.weight_decay = self.recipe["weight_decay"] * pull
         x, blocks, labels = self.parts[0]
-        return self.optimizer.descend(cross_entropy(self.model(x, blocks), labels))
+        if self.loops is None:
+            return self.optimizer.descend(cross_entropy(self.model(x, blocks), labels))
+        loss, gradients = self.loops.gradients(x, blocks, labels)
+        self.optimizer.follow([gradients[p] for p in self.optimizer.trained])
+        return loss
 
     def evaluate(self) -> tuple[float, float]:
         """Loss and accuracy on the stopping nodes."""
         x, blocks, labels = self.parts[1]
-        return loss_and_accuracy(self.model(x, blocks), labels)
+        return loss_and_accuracy((self.loops or self.model)(x, blocks), labels)
 
 # %% ../../nbs/310_classifiers.ipynb #ee984dc5
 def square_field(a: SparseMatrix, nodes: Tensor, depth: int) -> tuple[Tensor, SparseMatrix, Tensor]:

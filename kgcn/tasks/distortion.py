@@ -5,25 +5,32 @@
 # %% auto #0
 __all__ = ['MAX_PAIRS', 'MIN_LANDMARKS', 'BLOCK', 'landmark_count', 'landmark_order', 'Pairs', 'distortion_loss', 'measure']
 
-# %% ../../nbs/330_distortion.ipynb #968a9d66
+# %% ../../nbs/330_distortion.ipynb #f88218e1
 from concurrent.futures import ThreadPoolExecutor
-from functools import reduce
+from functools import partial, reduce
 from typing import Any
 
 import numpy as np
 import torch
 from torch import Tensor
-from torch.autograd.function import once_differentiable
 from torch.utils.checkpoint import checkpoint
 
+from ..geometry import kernels
 from ..geometry.gyro import pairwise_dist
+from ..geometry.loops import run_compiled, runs_on_cpu
 from ..geometry.space import Space
 from ..geometry.trig import safe_sqrt
 from ..graphs.distances import distance_blocks
 from ..graphs.graph import Graph, Indices
 from ..nn.ambient import lift
 from ..nn.sparse import Array
-from .pair_kernel import TILE, halvings_for, tile_gradient
+from kgcn.tasks.pair_kernel import (
+    TILE,
+    coordinates,
+    coordinates_gradient,
+    halvings_for,
+    tile_gradient,
+)
 
 # %% ../../nbs/330_distortion.ipynb #86639726
 MAX_PAIRS, MIN_LANDMARKS, BLOCK = 32_000_000, 64, 2**23
@@ -71,16 +78,14 @@ class Pairs:
         self.count, self.mean, self.longest = count, float(total / count), float(longest)
         self.stiffness = torch.from_numpy(stiffness / count)  # how sharply the loss feels each node
 
-# %% ../../nbs/330_distortion.ipynb #560e0705
+# %% ../../nbs/330_distortion.ipynb #20d36c03
 def _sweep(x: Array, r: Array, k: Array, bounds: Array, pairs: Pairs, softness: float) -> list[Any]:
-    """The mean loss, and its gradients in the coordinates `x`, the half factors `r` and `k`."""
+    """The summed loss, and its gradients in the coordinates `x`, the half factors `r` and `k`."""
     # Half the greatest possible distance, as an angle: in the ball, r = cosh²(radius / 2).
-    angles = np.where(k < 0, 2 * np.arccosh(np.sqrt(r.max(0).clip(1))), np.pi / 2 * (k > 0))
-    halvings = halvings_for(angles)
+    angles = 2 * np.arccosh(np.sqrt(r.max(1).clip(1)))
     real = np.float32 if angles.max() < 8 and r.min() > 1e-12 else np.float64
-    n, width = len(x), len(pairs.tiles) * TILE
-    xs, rs = np.zeros((x.shape[1], width), real), np.ones((len(k), width), np.float32)
-    xs[:, :n], rs[:, :n], ks = x.T / pairs.unit, r.T, (k * pairs.unit**2).astype(np.float32)
+    xs, rs, ks = x.astype(real), r.astype(np.float32), (k * pairs.unit**2).astype(np.float32)
+    halvings = halvings_for(k, angles)
     shares = 1 if pairs.count < 2_000_000 else 4
 
     def share(number: int) -> list[Any]:
@@ -98,35 +103,19 @@ def _sweep(x: Array, r: Array, k: Array, bounds: Array, pairs: Pairs, softness: 
             parts = list(pool.map(share, range(shares)))
     else:
         parts = list(map(share, range(shares)))
-    totals = (reduce(np.add, part) for part in zip(*parts, strict=True))
-    loss, for_x, for_r, for_k = (total / pairs.count for total in totals)
-    return [loss, for_x[:, :n].T / pairs.unit, for_r[:, :n].T, for_k * pairs.unit**2]
+    return [reduce(np.add, part) for part in zip(*parts, strict=True)]
 
-# %% ../../nbs/330_distortion.ipynb #1c27abeb
-class _Loss(torch.autograd.Function):
-    """The loss of ambient coordinates, by way of x = side / 2r and r = (1 + height) / 2."""
+# %% ../../nbs/330_distortion.ipynb #f01007b0
+def _loss(u: Array, k: Array, bounds: Array, pairs: Pairs, softness: float) -> tuple[Array, ...]:
+    """The mean loss, and the gradients of the summed one in `u` and `k`."""
+    ambient, length2, parts = kernels.lift(u, k, bounds)
+    x, r = coordinates(ambient, bounds, pairs.unit, len(pairs.tiles) * TILE)
+    loss, for_x, for_r, direct = _sweep(x, r, k, bounds, pairs, softness)
+    for_ambient = coordinates_gradient(x, r, bounds, pairs.unit, len(u), for_x, for_r)
+    for_u, for_k = kernels.lift_gradient(u, k, bounds, length2, parts, for_ambient)
+    return np.array(loss / pairs.count), for_u, for_k + direct * pairs.unit**2
 
-    @staticmethod
-    def forward(
-        ctx: Any, ambient: Tensor, k: Tensor, space: Space, pairs: Pairs, softness: float
-    ) -> Tensor:
-        rows = ambient.detach().numpy()
-        r = ((1 + rows[:, space.dim : -1]) / 2).clip(1e-16)
-        doubled = 2 * r.repeat(space.dims, 1)
-        x = rows[:, : space.dim] / doubled
-        loss, for_x, for_r, for_k = _sweep(x, r, k.detach().numpy(), space.bounds, pairs, softness)
-        for_side = for_x / doubled
-        for_height = for_r / 2 - np.add.reduceat(for_side * x, space.bounds[:-1], 1)
-        ctx.gradients = np.hstack([for_side, for_height, np.zeros((len(x), 1))]), for_k
-        return torch.from_numpy(np.array(loss))
-
-    @staticmethod
-    @once_differentiable
-    def backward(ctx: Any, gradient: Tensor) -> tuple[Tensor, Tensor, None, None, None]:
-        for_ambient, for_k = (gradient * torch.from_numpy(g) for g in ctx.gradients)
-        return for_ambient, for_k, None, None, None
-
-# %% ../../nbs/330_distortion.ipynb #f90ed6d5
+# %% ../../nbs/330_distortion.ipynb #18182a31
 def _blocks(pairs: Pairs, count: int, device: torch.device) -> list[tuple[int, Tensor]]:
     """Each block's first column, and its inverse distances."""
     if device not in pairs.copies:
@@ -139,10 +128,8 @@ def _blocks(pairs: Pairs, count: int, device: torch.device) -> list[tuple[int, T
     return pairs.copies[device]
 
 
-def _defined_loss(
-    ambient: Tensor, k: Tensor, space: Space, pairs: Pairs, softness: float
-) -> Tensor:
-    side, height, _ = ambient.split([space.dim, len(k), 1], 1)
+def _defined_loss(u: Tensor, k: Tensor, space: Space, pairs: Pairs, softness: float) -> Tensor:
+    side, height, _ = lift(u, k, space).split([space.dim, len(k), 1], 1)
     x = side / space.spread((1 + height).clamp_min(1e-16))
 
     def block_loss(x: Tensor, k: Tensor, first: int, inverse: Tensor) -> Tensor:
@@ -160,7 +147,7 @@ def _defined_loss(
     ]
     return torch.stack(losses).sum() / pairs.count
 
-# %% ../../nbs/330_distortion.ipynb #eac00ba3
+# %% ../../nbs/330_distortion.ipynb #f0644551
 def distortion_loss(
     u: Tensor, k: Tensor, space: Space, pairs: Pairs, softness: float = 0.0
 ) -> Tensor:
@@ -168,11 +155,17 @@ def distortion_loss(
 
     With a positive `softness` s, it is the mean of √(e² + s²) - s over the relative errors e.
     """
-    u, k = u.double(), k.double()
-    loss: Tensor = (_Loss.apply if u.is_cpu else _defined_loss)(
-        lift(u, k, space), k, space, pairs, float(softness)
+    definition = partial(_defined_loss, space=space, pairs=pairs, softness=softness)
+    if not runs_on_cpu(u := u.double()):
+        return definition(u, k.double())
+    return run_compiled(
+        definition,
+        partial(_loss, bounds=space.bounds, pairs=pairs, softness=float(softness)),
+        lambda u, k, for_u, for_k, g: [part * (g / pairs.count) for part in (for_u, for_k)],
+        (),
+        u,
+        k,
     )
-    return loss
 
 # %% ../../nbs/330_distortion.ipynb #5a853498
 @torch.no_grad()

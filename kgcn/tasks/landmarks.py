@@ -49,7 +49,7 @@ def _near_pairs(
             partners[i, j], inverse[i, j] = other, 1 / length
     return partners
 
-# %% ../../nbs/822_landmarks.ipynb #f45245df
+# %% ../../nbs/822_landmarks.ipynb #25462ae1
 @torch.no_grad()
 def place_all(
     graph: Graph,
@@ -69,7 +69,7 @@ def place_all(
     points = space.expmap0(u)[order.argsort()]
     radii = (1 / (1 + space.curvatures * space.norm2(points))).numpy()
     widest = 2 * np.arccosh(np.sqrt(radii.max(0).clip(1))) + 2
-    layout = k, halvings_for(np.where(k < 0, widest, np.pi / 2 * (k > 0))), space.bounds
+    layout = k, halvings_for(k, 2 * widest), space.bounds  # with room for nodes that move far out
 
     landmarks, a = order[:LANDMARKS], graph.adjacency(graph.lengths)
     known, far = remember_distances(graph, landmarks), LANDMARKS

@@ -6,9 +6,9 @@
 __all__ = ['Problem', 'usable_device', 'seeded', 'one_thread', 'is_small', 'progress_bar', 'Training', 'epoch', 'train',
            'PaperOptimizer']
 
-# %% ../../nbs/300_training.ipynb #d4301754
+# %% ../../nbs/300_training.ipynb #aa0b2363
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Protocol
@@ -97,12 +97,20 @@ class Training:
     history: pd.DataFrame
     best_epoch: int
 
-# %% ../../nbs/300_training.ipynb #2d7c5ab8
+# %% ../../nbs/300_training.ipynb #61528f6c
+def _set_mode(module: nn.Module, training: bool) -> None:
+    """`module.train(training)`, without the checks that take a thirtieth of a small epoch."""
+    vars(module)["training"] = training
+    for child in module._modules.values():
+        if child is not None:
+            _set_mode(child, training)
+
+
 def epoch(problem: Problem) -> tuple[float, float, float]:
     """A step and an evaluation: the training loss, the stopping loss and the score."""
-    problem.model.train()
+    _set_mode(problem.model, True)
     training_loss = problem.step()
-    problem.model.eval()
+    _set_mode(problem.model, False)
     with torch.inference_mode():
         return training_loss, *problem.evaluate()
 
@@ -131,7 +139,7 @@ def train(problem: Problem, epochs: int, patience: int, title: str | None = None
     history = pd.DataFrame(rows, columns=["epoch", "training_loss", "stopping_loss", "score"])
     return Training(history.set_index("epoch"), best_epoch)
 
-# %% ../../nbs/300_training.ipynb #efac0fa2
+# %% ../../nbs/300_training.ipynb #05d80114
 class PaperOptimizer:
     """Adam for the weights, with decay on `decayed` alone, and gradient descent for curvatures."""
 
@@ -164,7 +172,12 @@ class PaperOptimizer:
 
     def descend(self, loss: torch.Tensor) -> float:
         """Take one step down `loss`, and return its value before the step."""
-        found = iter(torch.autograd.grad(loss, self.trained, materialize_grads=True))
+        self.follow(torch.autograd.grad(loss, self.trained, materialize_grads=True))
+        return loss.item()
+
+    def follow(self, slopes: Iterable[torch.Tensor]) -> None:
+        """Take one step, given the gradient of each of `trained`."""
+        found = iter(slopes)
         with torch.no_grad():
             self.steps += 1
             for (group, *moments), decay in zip(self.groups, (self.weight_decay, 0.0), strict=True):
@@ -176,4 +189,3 @@ class PaperOptimizer:
                     )  # fmt: skip
             for raw, gradient in zip(self.curvatures, found, strict=True):
                 raw.sub_(gradient, alpha=self.curvature_rate)
-        return loss.item()

@@ -10,8 +10,17 @@ from torch.testing import assert_close
 
 from kgcn import InputError, Space
 from kgcn import geometry as g
-from kgcn.nn import KappaGCN, KappaGCNConv, ambient, normalized_adjacency, receptive_field
+from kgcn.nn import (
+    HyperplaneHead,
+    KappaGCN,
+    KappaGCNConv,
+    aggregate,
+    ambient,
+    normalized_adjacency,
+    receptive_field,
+)
 from kgcn.nn.dropout import drop_entries
+from kgcn.nn.propagation import propagate
 from kgcn.nn.sparse import SparseMatrix
 
 SPACES = ["H5", "S5", "E5", "K5", "H3xS2xE2", "K2(-1e-9)xK2(1e-9)xH2(-4)"]
@@ -50,7 +59,7 @@ def test_model_equals_plain_formulas_in_value_and_gradient(space, activation, si
 
 
 @pytest.mark.parametrize("size", [0, 1e-3, 1, 4, 50])  # up to and past both guards
-@pytest.mark.parametrize("name", ["lift", "lower", "plane_logits"])
+@pytest.mark.parametrize("name", ["lift", "lower"])
 def test_kernels_equal_their_definitions(name, size):
     space = Space("H3xS2xE2xK1").double()
     k, x = space.curvatures.detach(), size * torch.randn(40, 8).double()
@@ -60,15 +69,57 @@ def test_kernels_equal_their_definitions(name, size):
         x[-1] = 0
         x = x[(x[:, 8] < 1e3) | (x[:, 8] > 1e9) | (size == 50)]  # between, rounding rules both
     inputs = [x, k]
-    if name == "plane_logits":  # more points than one tile holds
-        points = ambient.lift(size * torch.randn(150, 8).double(), k, space)
-        inputs = [points, torch.randn(3, 8).double(), min(size, 2) * torch.randn(3, 4).double(), k]
     function, inputs = getattr(ambient, name), [part.requires_grad_() for part in inputs]
     fast, plain = function(*inputs, space), function.__wrapped__(*inputs, space)
     assert_close(fast, plain, rtol=1e-6, atol=1e-7)
     probe = torch.randn_like(fast)
     found, wanted = (torch.autograd.grad(y, inputs, probe) for y in (fast, plain))
     assert_close(found, wanted, rtol=1e-5, atol=1e-6)
+
+
+@pytest.mark.parametrize("size", [0, 1e-3, 1, 4, 50])
+def test_the_heads_kernels_equal_their_definition(size):
+    head = HyperplaneHead("H3xS2xE2xK1", 3).double()
+    torch.nn.init.normal_(head.weight)
+    head.offset.data = min(size, 2) * torch.randn(3, 4).double()
+    u = (size * torch.randn(150, 8).double()).requires_grad_()  # more than one tile holds
+    fast, plain = head(u), head._logits(u, head.weight, head.offset, head.space.curvatures)
+    assert_close(fast, plain, rtol=1e-6, atol=1e-7)
+    probe = torch.randn_like(fast) * (torch.rand(150, 1) < 0.7)  # empty rows are skipped
+    found, wanted = (torch.autograd.grad(y, [u, *head.parameters()], probe) for y in (fast, plain))
+    assert_close(found, wanted, rtol=1e-5, atol=1e-6)
+
+
+@pytest.mark.parametrize("space", ["E3", "H2xK1xS1(2)"])
+def test_second_derivatives_reach_the_weights_and_curvatures(space):
+    model, x = KappaGCN(2, space, 2).double(), torch.randn(34, 2).double()
+    names, weights = zip(*model.named_parameters(), strict=True)
+
+    def logits(*values):
+        return torch.func.functional_call(model, dict(zip(names, values, strict=True)), (x, EDGES))
+
+    assert torch.autograd.gradgradcheck(logits, weights, fast_mode=True)
+
+
+@pytest.mark.parametrize("dtype", [torch.float32, torch.float64])
+@pytest.mark.parametrize("width", [1, 2, 15, 16, 66, 147])
+def test_sparse_products_of_every_width(width, dtype):
+    dense = torch.randn(7, 5).to(dtype) * (torch.rand(7, 5) < 0.5)
+    x, probe = torch.randn(5, width).to(dtype).requires_grad_(), torch.randn(7, width).to(dtype)
+    probe[2] = 0
+    products = SparseMatrix.from_tensor(dense) @ x, dense @ x
+    assert_close(*((y, torch.autograd.grad(y, x, probe)) for y in products))
+
+
+@pytest.mark.parametrize("shape", [(34, 3), (34, 5), (4,), (2, 34, 4)])
+def test_vectors_of_another_space_are_refused(shape):
+    u, space, a = torch.ones(shape), Space("H4"), normalized_adjacency(EDGES, 34)
+    calls = [lambda: HyperplaneHead(space, 2)(u), lambda: aggregate(a, u, space)]
+    if len(shape) == 2:
+        calls += [lambda: propagate(a, u, space, 0.1), lambda: ambient.lower(u, u[0, :1], space)]
+    for call in calls:
+        with pytest.raises(InputError, match=r"shape|column"):
+            call()
 
 
 def test_first_and_second_derivatives_in_features_and_edge_weights():

@@ -59,6 +59,6 @@ def test_the_distortion_is_the_same_in_blocks_of_any_size(anchors, block, monkey
     )
     u, k = torch.randn(300, 4).double().div(3).requires_grad_(), space.curvatures
     fast = distortion.distortion_loss(u, k, space, pairs)
-    plain = distortion._defined_loss(distortion.lift(u, k, space), k, space, pairs, 0.0)
+    plain = distortion._defined_loss(u, k, space, pairs, 0.0)
     found, wanted = ((loss, torch.autograd.grad(loss, u)) for loss in (plain, fast))
     torch.testing.assert_close(found, wanted, rtol=1e-4, atol=1e-6)
