@@ -20,12 +20,18 @@ def _numbers(pairs: Indices) -> Indices:
     low, high = pairs.min(1), pairs.max(1)
     return np.asarray(high * (high - 1) // 2 + low)
 
-# %% ../../nbs/775_edge_splits.ipynb #14f02e07
+# %% ../../nbs/775_edge_splits.ipynb #e896220e
 @compiled
 def _non_edges(before: Indices, ranks: Indices) -> Indices:
-    pairs, skipped = np.empty((len(ranks), 2), np.int64), np.searchsorted(before, ranks, "right")
+    pairs, skipped = np.empty((len(ranks), 2), np.int64), 0
     for i in range(len(ranks)):
-        number = ranks[i] + skipped[i]
+        near = before[skipped : skipped + 8]  # where the next of many sorted ranks usually falls
+        if i and ranks[i] >= ranks[i - 1] and len(near) == 8 and ranks[i] < near[7]:
+            for n in range(7):
+                skipped += near[n] <= ranks[i]
+        else:
+            skipped = int(np.searchsorted(before, ranks[i], "right"))
+        number = ranks[i] + skipped
         high = int(0.5 + np.sqrt(0.25 + 2 * number))
         high -= high * (high - 1) // 2 > number  # the root can round up in a huge graph
         pairs[i, 0], pairs[i, 1] = number - high * (high - 1) // 2, high

@@ -57,12 +57,23 @@ def loss_and_accuracy(logits: Tensor, labels: Tensor) -> tuple[float, float]:
     loss, _, right = class_scores(logits.numpy(force=True), labels.numpy(force=True))
     return float(loss), right / len(labels)
 
-# %% ../../nbs/812_losses.ipynb #9fa96fa8
+# %% ../../nbs/812_losses.ipynb #839ebcc1
+@compiled
+def _binary_means(logits: Array, linked: Array, tails: Array, logs: Array) -> tuple[Array, Array]:
+    slopes, loss = np.empty_like(logits), 0.0
+    for i in range(len(logits)):
+        logit, tail = logits[i], tails[i]
+        slopes[i] = ((1.0 if logit > 0 else tail) / (1 + tail) - linked[i]) / len(logits)
+        soft = logs[i] if tail > 1e-4 else tail * (1 - tail * (1 / 2 - tail / 3))  # log(1 + tail)
+        loss += max(-logit if linked[i] else logit, 0.0) + soft
+    return np.array(loss / len(logits), logits.dtype), slopes
+
+
 def _binary_scores(logits: Array, linked: Array) -> tuple[Array, Array]:
-    tail = np.exp(-np.abs(logits))
-    chances = np.where(logits > 0, 1, tail) / (1 + tail)
-    losses = np.maximum(logits, 0) - logits * linked + np.log1p(tail)
-    return np.asarray(losses.mean()), (chances - linked) / len(logits)
+    if logits.ndim != 1 or linked.shape != logits.shape:
+        raise IndexError("Each logit needs one truth value.")
+    tails = np.exp(-np.abs(logits))  # numpy's exp and log take many at once, but not its log1p
+    return _binary_means(logits, linked, tails, np.log(1 + tails))
 
 # %% ../../nbs/812_losses.ipynb #05091958
 def binary_cross_entropy(logits: Tensor, linked: Array) -> Tensor:

@@ -5,15 +5,15 @@
 # %% auto #0
 __all__ = ['gyrosums', 'gyroadd', 'squared_distances']
 
-# %% ../../nbs/260_tangent.ipynb #e021b520
+# %% ../../nbs/260_tangent.ipynb #66abbfa1
 from functools import partial
 
 import numpy as np
 import torch
 from torch import Tensor
 
-from ..geometry.loops import run_compiled
 from ..geometry.space import Space
+from ..geometry.space_loops import run_in_space
 from ..geometry.trig import arc_ratio, sin_ratio_and_cos
 from . import tangent_kernels as kernels
 from .sparse import SparseMatrix, runs_on_cpu
@@ -55,24 +55,19 @@ def _gyrosums(
     terms = _spread(scale * e, space) * q + _spread(scale * along, space) * p
     return terms.new_zeros(u.shape).index_add(0, rows, terms).to(u.dtype)
 
-# %% ../../nbs/260_tangent.ipynb #be5ab12e
+# %% ../../nbs/260_tangent.ipynb #ea0ec490
 def gyrosums(u: Tensor, v: Tensor, a: SparseMatrix, space: Space) -> Tensor:
     """For each row i of `u`, the sum over j of a[i, j] log0(exp0(u[i]) ⊕ exp0(v[j]))."""
     if a.shape != (len(u), len(v)) or not u.shape[1:] == v.shape[1:] == (space.dim,):
         raise InputError(
             f"Shapes {a.shape}, {tuple(u.shape)} and {tuple(v.shape)} do not fit {space}."
         )
-    inputs = u, v.to(u.dtype), a.values.to(u.dtype), space.curvatures.to(u.dtype)
+    inputs = u, v.to(u.dtype), a.values.to(u.dtype)
     if not runs_on_cpu(u):
-        return _gyrosums(*inputs, a, space)
-    layout = a.starts.numpy(), a.columns.numpy(), space.bounds
-    return run_compiled(
-        partial(_gyrosums, a=a, space=space),
-        kernels.gyrosums,
-        kernels.gyrosums_gradient,
-        layout,
-        *inputs,
-    )
+        return _gyrosums(*inputs, space.curvatures, a, space)
+    layout = a.starts.numpy(), a.columns.numpy()
+    loops = partial(kernels.gyrosums, *layout), partial(kernels.gyrosums_gradient, *layout)
+    return run_in_space(partial(_gyrosums, a=a, space=space), *loops, space, *inputs)
 
 # %% ../../nbs/260_tangent.ipynb #8f29ae57
 def gyroadd(u: Tensor, v: Tensor, space: Space) -> Tensor:
@@ -89,7 +84,7 @@ def _squared_distances(u: Tensor, k: Tensor, pairs: Tensor, space: Space) -> Ten
     stretch, cos2 = _stretch(m, k.double())
     return (4 * m * cos2 * stretch.square()).sum(-1).to(u.dtype)
 
-# %% ../../nbs/260_tangent.ipynb #a5b23acd
+# %% ../../nbs/260_tangent.ipynb #1037ae86
 def squared_distances(u: Tensor, pairs: Tensor, space: Space) -> Tensor:
     """The squared distance from exp0(u[i]) to exp0(u[j]), for each column (i, j) of `pairs`."""
     if (
@@ -101,13 +96,10 @@ def squared_distances(u: Tensor, pairs: Tensor, space: Space) -> Tensor:
         raise InputError(
             f"Give vectors of shape (nodes, {space.dim}), and integers of shape (2, pairs)."
         )
-    k = space.curvatures.to(u.dtype)
     if not runs_on_cpu(u):
-        return _squared_distances(u, k, pairs, space)
+        return _squared_distances(u, space.curvatures, pairs, space)
     ends = np.ascontiguousarray(pairs.numpy().T, np.int64)
     if ends.size and not 0 <= ends.min() <= ends.max() < len(u):  # the loop does not check
         raise InputError(f"A pair names a node outside 0 to {len(u) - 1}.")
-    definition = partial(_squared_distances, pairs=pairs, space=space)
-    return run_compiled(
-        definition, kernels.distances, kernels.distances_gradient, (ends, space.bounds), u, k
-    )
+    loops = partial(kernels.distances, ends), partial(kernels.distances_gradient, ends)
+    return run_in_space(partial(_squared_distances, pairs=pairs, space=space), *loops, space, u)

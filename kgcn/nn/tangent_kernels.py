@@ -5,10 +5,11 @@
 # %% auto #0
 __all__ = ['Row', 'REACH', 'ANTIPODE', 'gyrosums', 'gyrosums_gradient', 'distances', 'distances_gradient']
 
-# %% ../../nbs/815_tangent_kernels.ipynb #ed6d0b92
+# %% ../../nbs/815_tangent_kernels.ipynb #8a911e7c
 import numpy as np
 
 from ..geometry.kernels import SMALL, arcs, sines
+from ..geometry.lanes import add_to, double, load, total
 from .sparse import Array
 from ..support import compiled, inlined
 
@@ -17,17 +18,29 @@ Row = int | np.uint64  # an unsigned index spares the check for negative ones
 REACH = 7.0  # the largest hyperbolic half angle
 ANTIPODE = 1 - 1e-10  # the largest sin² of a spherical half angle
 
-# %% ../../nbs/815_tangent_kernels.ipynb #4bb7e4a7
+# %% ../../nbs/815_tangent_kernels.ipynb #163785f2
 @inlined
 def _dot(x: Array, i: Row, y: Array, j: Row, first: int, end: int) -> float:
-    total = 0.0
+    found = 0.0
+    while end - first >= 16:
+        found += total(double(load(x, i, first, 16)) * double(load(y, j, first, 16)))
+        first += 16
+    while end - first >= 4:
+        found += total(double(load(x, i, first, 4)) * double(load(y, j, first, 4)))
+        first += 4
     for column in range(np.uint64(first), np.uint64(end)):
-        total += np.float64(x[np.uint64(i), column]) * y[np.uint64(j), column]
-    return float(total)
+        found += np.float64(x[np.uint64(i), column]) * y[np.uint64(j), column]
+    return float(found)
 
 
 @inlined
 def _add(out: Array, i: Row, scale: float, x: Array, j: Row, first: int, end: int) -> None:
+    while end - first >= 16:
+        add_to(out, i, first, scale * double(load(x, j, first, 16)))
+        first += 16
+    while end - first >= 4:
+        add_to(out, i, first, scale * double(load(x, j, first, 4)))
+        first += 4
     for column in range(np.uint64(first), np.uint64(end)):
         out[np.uint64(i), column] += scale * x[np.uint64(j), column]
 
@@ -46,19 +59,19 @@ def _halves(u: Array, k: Array, bounds: Array) -> Array:
     parts = sines((length2 * k).ravel(), REACH).reshape(4, *length2.shape)
     return np.concatenate([length2[None], parts])
 
-# %% ../../nbs/815_tangent_kernels.ipynb #40e19789
+# %% ../../nbs/815_tangent_kernels.ipynb #72ba2388
 @compiled
 def _halves_gradient(
     u: Array, k: Array, bounds: Array, x: Array, g: Array, for_u: Array, for_k: Array
 ) -> None:
     """Add to `for_u` and `for_k` what follows from `g`, the gradient of the halves `x`."""
     for f in range(len(k)):
-        total = 0.0
+        bend = 0.0
         for i in range(len(u)):
             for_z = g[i, f, 1] * x[3, i, f] + g[i, f, 2] * x[4, i, f]
             _add(for_u, i, 2 * (g[i, f, 0] + k[f] * for_z), u, i, bounds[f], bounds[f + 1])
-            total += x[0, i, f] * for_z
-        for_k[f] += total
+            bend += x[0, i, f] * for_z
+        for_k[f] += bend
 
 # %% ../../nbs/815_tangent_kernels.ipynb #1f13a5fc
 @compiled
@@ -93,12 +106,22 @@ def _chord_gradient(
     for_y[j, f, 2] += for_a * ratio
     return float(2 * g * a * b)
 
-# %% ../../nbs/815_tangent_kernels.ipynb #c7c55813
+# %% ../../nbs/815_tangent_kernels.ipynb #15d7553f
+@compiled
 def _stretches(m: Array, k: Array) -> tuple[Array, Array]:
     """z and the stretch, for each of `m` (factors, pairs)."""
-    z = np.minimum(k[:, None] * m, ANTIPODE)
-    cos = np.sqrt(1 - z)
-    return z, arcs(z.ravel(), cos.ravel(), np.ones(z.size)).reshape(z.shape) / cos
+    z, stretches = np.empty_like(m), np.empty_like(m)
+    cos, ones = np.empty(512), np.ones(512)
+    for f in range(len(k)):
+        for first in range(0, m.shape[1], 512):  # few enough to stay in the fastest cache
+            ms, zs, out = m[f, first:][:512], z[f, first:][:512], stretches[f, first:][:512]
+            for i in range(len(zs)):
+                zs[i] = min(k[f] * ms[i], ANTIPODE)
+                cos[i] = np.sqrt(1 - zs[i])
+            ratios = arcs(zs, cos, ones)
+            for i in range(len(zs)):
+                out[i] = ratios[i] / cos[i]
+    return z, stretches
 
 
 @inlined
@@ -134,9 +157,9 @@ def _sums(
                 out[i, c], row[0, c] = row[0, c] + own * u[i, c], 0.0
     return out
 
-# %% ../../nbs/815_tangent_kernels.ipynb #5658474c
+# %% ../../nbs/815_tangent_kernels.ipynb #744f0d63
 def gyrosums(
-    u: Array, v: Array, weights: Array, k: Array, starts: Array, columns: Array, bounds: Array
+    starts: Array, columns: Array, u: Array, v: Array, weights: Array, k: Array, bounds: Array
 ) -> tuple[Array, ...]:
     """`tangent.gyrosums`, the halves of `u` and `v`, and each term's chord and stretch."""
     x, y = _halves(u, k, bounds), _halves(v, k, bounds)
@@ -146,15 +169,15 @@ def gyrosums(
     sums = _sums(u, v, weights * stretches, k, starts, columns, bounds, x, y, chords[0])
     return sums, x, y, chords, stretches
 
-# %% ../../nbs/815_tangent_kernels.ipynb #82b42444
+# %% ../../nbs/815_tangent_kernels.ipynb #91180759
 @compiled
 def gyrosums_gradient(
+    starts: Array,
+    columns: Array,
     u: Array,
     v: Array,
     weights: Array,
     k: Array,
-    starts: Array,
-    columns: Array,
     bounds: Array,
     x: Array,
     y: Array,
@@ -202,8 +225,8 @@ def gyrosums_gradient(
     _halves_gradient(v, k, bounds, y, for_y, for_v, for_k)
     return for_u.astype(u.dtype), for_v.astype(u.dtype), for_weights, for_k.astype(u.dtype)
 
-# %% ../../nbs/815_tangent_kernels.ipynb #4887c676
-def distances(u: Array, k: Array, pairs: Array, bounds: Array) -> tuple[Array, ...]:
+# %% ../../nbs/815_tangent_kernels.ipynb #3ec0b63e
+def distances(pairs: Array, u: Array, k: Array, bounds: Array) -> tuple[Array, ...]:
     """`tangent.squared_distances`, the halves of `u`, and each pair's chord, z and stretch."""
     x = _halves(u, k, bounds)
     chords = _chords(u, u, x, x, pairs[:, 0], pairs[:, 1], -1.0, bounds)
@@ -219,12 +242,12 @@ def _squares(m: Array, z: Array, stretches: Array) -> Array:
             out[pair] += 4 * m[f, pair] * (1 - z[f, pair]) * stretches[f, pair] * stretches[f, pair]
     return out
 
-# %% ../../nbs/815_tangent_kernels.ipynb #3db8f0a0
+# %% ../../nbs/815_tangent_kernels.ipynb #ac57ff1b
 @compiled
 def distances_gradient(
+    pairs: Array,
     u: Array,
     k: Array,
-    pairs: Array,
     bounds: Array,
     x: Array,
     chords: Array,
@@ -236,14 +259,14 @@ def distances_gradient(
     for_u, for_k, for_m = np.zeros(u.shape), np.zeros(len(k)), np.empty_like(zs)
     for_x = np.zeros((len(u), len(k), 3))
     for f in range(len(k)):
-        total = 0.0
+        bend = 0.0
         for pair in range(len(g)):
             m, z, stretch = chords[1, f, pair], zs[f, pair], stretches[f, pair]
             slope = stretch * (2 * (1 - z) * _stretch_slope(z, stretch) - stretch)
             slope = slope if z < ANTIPODE else 0.0
             for_m[f, pair] = 4 * g[pair] * ((1 - z) * stretch * stretch + z * slope)
-            total += 4 * g[pair] * m * m * slope
-        for_k[f] = total
+            bend += 4 * g[pair] * m * m * slope
+        for_k[f] = bend
     for pair in range(len(g)):
         i, j = np.uint64(pairs[pair, 0]), np.uint64(pairs[pair, 1])
         for f in range(len(k)):

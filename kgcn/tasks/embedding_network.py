@@ -19,7 +19,7 @@ from .distortion import Pairs, distortion_loss
 from .features import graph_adjacency
 from .training import PaperOptimizer
 
-# %% ../../nbs/335_embedding_network.ipynb #385c06ab
+# %% ../../nbs/335_embedding_network.ipynb #4824dd4e
 class EmbeddingNetwork:
     """The model and training of the paper's section 4, in float64."""
 
@@ -35,10 +35,8 @@ class EmbeddingNetwork:
             space.curvatures.masked_fill(spherical, (torch.pi / pairs.longest) ** 2)
         )
         self.model.to(device)
-        self.a, self.order = (
-            graph_adjacency(graph, dtype=torch.float64).to(device),
-            pairs.order.to(device),
-        )
+        self.a = graph_adjacency(graph, dtype=torch.float64).to(device)
+        self.reordered = self.a[pairs.order.to(device)]
         self.optimizer = PaperOptimizer(
             self.model, recipe["learning_rate"], recipe["curvature_rate"]
         )
@@ -47,8 +45,8 @@ class EmbeddingNetwork:
     def tangents(self) -> Tensor:
         """The network's output, with a row for each of `pairs.order`."""
         hidden = aggregate(self.a, self.first.weight, self.first.space)  # one-hot features times W
-        u: Tensor = self.second(hidden.relu() if self.relu else hidden, self.a)
-        return u.index_select(0, self.order)
+        u: Tensor = self.second(hidden.relu() if self.relu else hidden, self.reordered)
+        return u
 
     def _loss(self) -> Tensor:
         return distortion_loss(
