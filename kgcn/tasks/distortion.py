@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['MAX_PAIRS', 'MIN_LANDMARKS', 'BLOCK', 'landmark_count', 'landmark_order', 'Pairs', 'distortion_loss', 'measure']
 
-# %% ../../nbs/330_distortion.ipynb #f88218e1
+# %% ../../nbs/330_distortion.ipynb #065236bb
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial, reduce
 from typing import Any
@@ -25,6 +25,7 @@ from ..graphs.graph import Graph, Indices
 from ..nn.ambient import lift
 from ..nn.sparse import Array
 from kgcn.tasks.pair_kernel import (
+    LANES,
     TILE,
     coordinates,
     coordinates_gradient,
@@ -46,7 +47,7 @@ def landmark_order(graph: Graph, random: np.random.Generator) -> Indices:
     order = random.permutation(len(graph))
     return order.take(np.argsort(graph.degrees[order] == 0, kind="stable"))
 
-# %% ../../nbs/330_distortion.ipynb #cd4157c2
+# %% ../../nbs/330_distortion.ipynb #9f8afec5
 class Pairs:
     """Distances among the nodes `order`, from each of the first `anchors` to all later ones."""
 
@@ -54,8 +55,10 @@ class Pairs:
         n, self.order, self.anchors = len(order), torch.from_numpy(order), anchors
         self.firsts = range(0, n, TILE)
         self.copies: dict[torch.device, list[tuple[int, Tensor]]] = {}  # on other devices
+        width = n + -n % LANES
         self.tiles = [
-            np.zeros((min(anchors, first + TILE), TILE), np.float32) for first in self.firsts
+            np.zeros((min(anchors, first + TILE), min(TILE, width - first)), np.float32)
+            for first in self.firsts
         ]
         self.unit = (
             1.0 if graph.lengths is None else float(np.median(graph.lengths))

@@ -72,3 +72,11 @@ def test_a_users_split_may_not_overlap():
 def test_graphs_that_cannot_be_split_are_refused(network, shares, message):
     with pytest.raises(InputError, match=message):
         split_edges(as_graph(network), 0, *shares)
+
+
+@pytest.mark.parametrize("count", [20, 2000])
+def test_ranks_give_the_same_pairs_in_any_order(count):
+    absent = NonEdges(as_graph(nx.gnp_random_graph(60, 0.3, seed=0)))
+    ranks = np.random.default_rng(0).integers(absent.count, size=count)
+    for order in ranks, np.sort(ranks):
+        assert (absent[order] == np.vstack([absent[np.array([rank])] for rank in order])).all()
