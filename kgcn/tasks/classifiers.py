@@ -10,7 +10,6 @@ from collections.abc import Mapping
 from typing import Any
 
 import torch
-from .paper_loops import PaperLoops
 from torch import Tensor
 
 from ..graphs.splits import NodeSplit
@@ -19,6 +18,7 @@ from ..nn.hgcn import HGCN
 from ..nn.losses import cross_entropy, loss_and_accuracy
 from ..nn.models import KappaGCN
 from ..nn.sparse import SparseMatrix
+from .paper_loops import PaperLoops
 from .training import PaperOptimizer
 
 # %% ../../nbs/310_classifiers.ipynb #e40d885b
