@@ -97,9 +97,9 @@ class Training:
     history: pd.DataFrame
     best_epoch: int
 
-# %% ../../nbs/300_training.ipynb #61528f6c
+# %% ../../nbs/300_training.ipynb #150b0991
 def _set_mode(module: nn.Module, training: bool) -> None:
-    """`module.train(training)`, without the checks that take a thirtieth of a small epoch."""
+    """`module.train(training)`, without the checks, which show in a small graph's epoch."""
     vars(module)["training"] = training
     for child in module._modules.values():
         if child is not None:
