@@ -5,13 +5,14 @@
 # %% auto #0
 __all__ = ['moments', 'moments_gradient']
 
-# %% ../../nbs/819_entry_kernels.ipynb #216c2fb6
+# %% ../../nbs/819_entry_kernels.ipynb #49a5282e
 import numpy as np
 
+from .kernels import look_ahead
 from .loops import Array
 from ..support import compiled
 
-# %% ../../nbs/819_entry_kernels.ipynb #f61d2e0d
+# %% ../../nbs/819_entry_kernels.ipynb #08ea94fa
 @compiled
 def moments(
     values: Array, x: Array, k: Array, starts: Array, columns: Array
@@ -28,6 +29,7 @@ def moments(
         total = mass = height = scatter = 0.0
         side[:] = 0
         for entry in range(starts[i], starts[i + 1]):
+            look_ahead(x, columns, entry)
             j, value = np.uint64(columns[entry]), values[entry, 0]
             weight = value * factors[j]
             total, mass, height = total + value, mass + weight, height + value * (factors[j] - 1)
@@ -49,7 +51,7 @@ def moments(
         )
     return out, out, factors, squares
 
-# %% ../../nbs/819_entry_kernels.ipynb #48c19a1a
+# %% ../../nbs/819_entry_kernels.ipynb #72a36d1f
 @compiled
 def moments_gradient(
     values: Array,
@@ -75,6 +77,8 @@ def moments_gradient(
         for c in range(dim):
             centre[c] = sums[i, c] / sums[i, dim + 1] if sums[i, dim + 1] else 0
         for entry in range(starts[i], starts[i + 1]):
+            look_ahead(x, columns, entry)
+            look_ahead(for_x, columns, entry)
             j, along, gap = np.uint64(columns[entry]), real(0), real(0)
             for c in range(dim):
                 along += g[i, c] * x[j, c]

@@ -34,7 +34,7 @@ def _product(starts: Array, columns: Array, values: Array, x: Array) -> Array:
                 out[i, j] += value * x[column, j]
     return out
 
-# %% ../../nbs/800_sparse.ipynb #607f9ae0
+# %% ../../nbs/800_sparse.ipynb #663b5dc3
 @inlined
 def _scatter(out: Array, j: int, stretch: Any, columns: Array, values: Array) -> None:
     for entry in range(len(columns)):
@@ -53,7 +53,9 @@ def _transposed_product(
             _scatter(out, j, load(g, i, j, 64), rows, weights)
         for j in range(width - width % 64, width - 15, 16):
             _scatter(out, j, load(g, i, j, 16), rows, weights)
-        for j in range(width - width % 16, width - 1, 2):
+        for j in range(width - width % 16, width - 7, 8):
+            _scatter(out, j, load(g, i, j, 8), rows, weights)
+        for j in range(width - width % 8, width - 1, 2):
             _scatter(out, j, load(g, i, j, 2), rows, weights)
         if width % 2:
             _scatter(out, width - 1, load(g, i, width - 1, 1), rows, weights)

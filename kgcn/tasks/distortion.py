@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['MAX_PAIRS', 'MIN_LANDMARKS', 'BLOCK', 'landmark_count', 'landmark_order', 'Pairs', 'distortion_loss', 'measure']
 
-# %% ../../nbs/330_distortion.ipynb #065236bb
+# %% ../../nbs/330_distortion.ipynb #7d03d608
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial, reduce
 from typing import Any
@@ -19,6 +19,7 @@ from ..geometry import kernels
 from ..geometry.gyro import pairwise_dist
 from ..geometry.loops import run_compiled, runs_on_cpu
 from ..geometry.space import Space
+from ..geometry.space_loops import run_in_space
 from ..geometry.trig import safe_sqrt
 from ..graphs.distances import distance_blocks
 from ..graphs.graph import Graph, Indices
@@ -81,11 +82,11 @@ class Pairs:
         self.count, self.mean, self.longest = count, float(total / count), float(longest)
         self.stiffness = torch.from_numpy(stiffness / count)  # how sharply the loss feels each node
 
-# %% ../../nbs/330_distortion.ipynb #20d36c03
+# %% ../../nbs/330_distortion.ipynb #743701e5
 def _sweep(x: Array, r: Array, k: Array, bounds: Array, pairs: Pairs, softness: float) -> list[Any]:
     """The summed loss, and its gradients in the coordinates `x`, the half factors `r` and `k`."""
     # Half the greatest possible distance, as an angle: in the ball, r = cosh²(radius / 2).
-    angles = 2 * np.arccosh(np.sqrt(r.max(1).clip(1)))
+    angles = 2 * np.arccosh(np.sqrt(np.maximum(r.max(1), 1)))
     real = np.float32 if angles.max() < 8 and r.min() > 1e-12 else np.float64
     xs, rs, ks = x.astype(real), r.astype(np.float32), (k * pairs.unit**2).astype(np.float32)
     halvings = halvings_for(k, angles)
@@ -150,25 +151,26 @@ def _defined_loss(u: Tensor, k: Tensor, space: Space, pairs: Pairs, softness: fl
     ]
     return torch.stack(losses).sum() / pairs.count
 
-# %% ../../nbs/330_distortion.ipynb #f0644551
+# %% ../../nbs/330_distortion.ipynb #0bd88a63
 def distortion_loss(
-    u: Tensor, k: Tensor, space: Space, pairs: Pairs, softness: float = 0.0
+    u: Tensor, k: Tensor | None, space: Space, pairs: Pairs, softness: float = 0.0
 ) -> Tensor:
     """The distortion of the points exp0(u), one for each of `pairs.order`.
 
+    The curvatures are `k`, or with None, the space's own.
     With a positive `softness` s, it is the mean of √(e² + s²) - s over the relative errors e.
     """
     definition = partial(_defined_loss, space=space, pairs=pairs, softness=softness)
+    forward = partial(_loss, pairs=pairs, softness=float(softness))
+
+    def backward(u: Array, k: Array, bounds: Array, for_u: Array, for_k: Array, g: Array) -> Any:
+        return [part * (g / pairs.count) for part in (for_u, for_k)]
+
+    if k is None:
+        return run_in_space(definition, forward, backward, space, u.double())
     if not runs_on_cpu(u := u.double()):
         return definition(u, k.double())
-    return run_compiled(
-        definition,
-        partial(_loss, bounds=space.bounds, pairs=pairs, softness=float(softness)),
-        lambda u, k, for_u, for_k, g: [part * (g / pairs.count) for part in (for_u, for_k)],
-        (),
-        u,
-        k,
-    )
+    return run_compiled(definition, forward, backward, (space.bounds,), u, k)
 
 # %% ../../nbs/330_distortion.ipynb #5a853498
 @torch.no_grad()

@@ -19,7 +19,7 @@ from .distortion import Pairs, distortion_loss
 from .features import graph_adjacency
 from .training import PaperOptimizer
 
-# %% ../../nbs/335_embedding_network.ipynb #4824dd4e
+# %% ../../nbs/335_embedding_network.ipynb #1162036c
 class EmbeddingNetwork:
     """The model and training of the paper's section 4, in float64."""
 
@@ -49,9 +49,7 @@ class EmbeddingNetwork:
         return u
 
     def _loss(self) -> Tensor:
-        return distortion_loss(
-            self.tangents(), self.space.curvatures, self.space, self.pairs, self.softness
-        )
+        return distortion_loss(self.tangents(), None, self.space, self.pairs, self.softness)
 
     def step(self) -> float:
         """One step on all pairs."""
@@ -61,4 +59,5 @@ class EmbeddingNetwork:
 
     def evaluate(self) -> tuple[float, float]:
         """The loss of the present weights."""
-        return self.loss.item(), -self.loss.item()
+        loss = self.loss.item()
+        return loss, -loss

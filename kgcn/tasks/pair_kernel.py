@@ -20,7 +20,7 @@ from ..support import compiled, inlined
 # %% ../../nbs/820_pair_kernel.ipynb #156052f6
 TILE, LANES, HALF = 128, 32, 16
 
-# %% ../../nbs/820_pair_kernel.ipynb #29c4bf0b
+# %% ../../nbs/820_pair_kernel.ipynb #f18ebd5a
 WIDEST = 1.6
 
 
@@ -33,9 +33,14 @@ _FIT = Chebyshev.interpolate(_excess, 8, [1 - math.cosh(WIDEST), 1 - math.cos(ma
 _RATIO = np.append(_FIT.convert(kind=Polynomial).coef[::-1], 1).astype(np.float32)
 
 
+@compiled
 def halvings_for(k: Array, angles: Array) -> Array:
     """How often to halve each factor's angles, given the largest of each hyperbolic one."""
-    return np.where(k < 0, np.ceil(np.log2((angles / WIDEST).clip(1))), k > 0).astype(np.int64)
+    halvings = np.empty(len(k), np.int64)
+    for f in range(len(k)):
+        wide = k[f] < 0 and WIDEST < angles[f] < np.inf
+        halvings[f] = math.ceil(math.log2(angles[f] / WIDEST)) if wide else k[f] > 0
+    return halvings
 
 # %% ../../nbs/820_pair_kernel.ipynb #196fc49b
 @compiled
