@@ -61,7 +61,7 @@ def _transposed_product(
             _scatter(out, width - 1, load(g, i, width - 1, 1), rows, weights)
     return out
 
-# %% ../../nbs/800_sparse.ipynb #dc124501
+# %% ../../nbs/800_sparse.ipynb #634e1323
 @dataclass(frozen=True, eq=False)
 class SparseMatrix:
     """A matrix in compressed rows. `a @ x` is differentiable in `a.values` and in `x`."""
@@ -111,8 +111,8 @@ class SparseMatrix:
         return x.new_zeros(self.shape[0], x.shape[1]).index_add(0, self.rows, terms)
 
     def _arrays(self, like: Array) -> tuple[Array, Array, Array]:
-        values = np.ascontiguousarray(self.values.numpy(force=True), like.dtype)
-        return self.starts.numpy(), self.columns.numpy(), values
+        values = self.values.to(torch.from_numpy(like).dtype).contiguous()
+        return self.starts.numpy(), self.columns.numpy(), values.numpy(force=True)
 
     def times(self, x: Array) -> Array:
         """The product with an array."""

@@ -111,6 +111,13 @@ def test_sparse_products_of_every_width(width, dtype):
     assert_close(*((y, torch.autograd.grad(y, x, probe)) for y in products))
 
 
+@pytest.mark.parametrize("dtype", [torch.bfloat16, torch.float64, torch.int64])
+def test_a_product_takes_the_precision_of_its_dense_side(dtype):
+    a, x = SparseMatrix.from_tensor(2 * torch.eye(3).to(dtype)), torch.randn(3, 2).requires_grad_()
+    assert_close(a @ x, 2 * x)
+    assert_close(torch.autograd.grad((a @ x).sum(), x)[0], torch.full((3, 2), 2.0))
+
+
 @pytest.mark.parametrize("shape", [(34, 3), (34, 5), (4,), (2, 34, 4)])
 def test_vectors_of_another_space_are_refused(shape):
     u, space, a = torch.ones(shape), Space("H4"), normalized_adjacency(EDGES, 34)
