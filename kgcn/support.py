@@ -5,13 +5,12 @@
 # %% auto #0
 __all__ = ['SHARED', 'InputError', 'resource', 'compiled', 'inlined', 'write_together', 'refuse_to_overwrite', 'sha256']
 
-# %% ../nbs/980_support.ipynb #c3d5c571
+# %% ../nbs/980_support.ipynb #39d7e23d
 import hashlib
 import os
 import uuid
 from collections.abc import Callable, Iterable, Mapping
 from functools import cache
-from importlib import resources
 from pathlib import Path
 from typing import Any, cast
 
@@ -19,21 +18,25 @@ from typing import Any, cast
 class InputError(ValueError):
     """Something is wrong with a file, a graph or an option."""
 
-# %% ../nbs/980_support.ipynb #a8f7469e
-def resource(name: str) -> Path:
-    """The path of `settings.ini` or of a file under `data/`."""
+# %% ../nbs/980_support.ipynb #5814d244
+def _package() -> Path:
     from kgcn import __file__ as init
 
-    package = Path(init).parent
+    return Path(init).parent
+
+
+def resource(name: str) -> Path:
+    """The path of `settings.ini` or of a file under `data/`."""
+    package = _package()
     return (package if (package / "settings.ini").exists() else package.parent) / name
 
-# %% ../nbs/980_support.ipynb #3de88516
+# %% ../nbs/980_support.ipynb #1cdd5950
 SHARED = "support.py", "geometry/lanes.py", "geometry/kernels.py"
 
 
 @cache
 def _shared_version() -> str:
-    sources = (resources.files("kgcn").joinpath(name).read_bytes() for name in SHARED)
+    sources = ((_package() / name).read_bytes() for name in SHARED)
     return hashlib.sha256(b"".join(sources)).hexdigest()[:8]
 
 # %% ../nbs/980_support.ipynb #603a505c

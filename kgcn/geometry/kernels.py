@@ -255,14 +255,14 @@ def _triangles(tile: Array, normal: Array, bend: float, bounds: Array, f: int, o
         out[3, i] = math.sqrt(z) if z > 1 else 1.0
     return arcs(out[1], out[2], out[3])
 
-# %% ../../nbs/810_kernels.ipynb #eb5d5573
+# %% ../../nbs/810_kernels.ipynb #e650a29a
 @compiled
 def plane_logits(
     points: Array, w: Array, offset: Array, k: Array, bounds: Array
 ) -> tuple[Array, Array, Array, Array]:
     """`ambient.plane_logits`, and its `_normals`."""
     normals, length2, parts = _normals(w, offset, k, bounds)
-    out, rows = np.zeros((len(points), len(w)), points.dtype), np.arange(len(points))
+    out, rows = np.empty((len(points), len(w)), points.dtype), np.arange(len(points))
     tile, sides = np.empty((points.shape[1], TILE), points.dtype), np.empty((4, TILE))
     logits = np.empty(TILE)
     for first in range(0, len(points), TILE):
